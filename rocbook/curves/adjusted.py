@@ -1,6 +1,7 @@
 """The covariate-adjusted curve: each positive is compared with negatives like it (chapter 29)."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,18 @@ from scipy import special
 from ..data import counting, options
 from ..data.covariates import Design, study_with
 from ..data.group import Group, Groups
+from ..data.study import Study
+from ..data.weighting import PULL
 from ..errors import NoAnswerError
 from ..inference.covariance import Influence
+from ..inference.pooling import BINS
 from ..numerics.arrays import Array, Direction, Value, as_value, both, kept, quiet, spread
 from ..results import OperatingPoint
+from .base import Curve
 from .derived import DerivedCurve
+from .empirical import EmpiricalCurve
 from .geometry import FPR
+from .nonparametric import NonparametricCurve
 from .polygon import Polygon, from_steps
 
 
@@ -99,29 +106,67 @@ class AdjustedCurve(DerivedCurve):
         steps[0, ..., ::2], steps[1, ..., 1::2] = runs, jumps / jumps.sum(axis=-1, keepdims=True)
         return from_steps(both(steps), self.study.groups)
 
+    @kept
+    def _sampling_error(self) -> tuple[Array, Array, Array]:
+        """The coefficients' independent steps of one standard error, the intercept's first.
+
+        With them come the negatives' errors, and how many of each step each negative causes.
+        """
+        (_, sigma, inverse), x = self._regression, self._columns[0]
+        root = np.linalg.inv(np.linalg.cholesky(np.linalg.inv(inverse)))  # Gram and Schmidt's
+        orthonormal = root @ x.T
+        # A residual is smaller than its error, by a factor that depends on its leverage.
+        leverage = np.minimum(np.sum(orthonormal**2, axis=0), 0.99)
+        errors = self._standardised[0].values / np.sqrt(1 - leverage)
+        return sigma * root, errors, self._sign * errors * orthonormal
+
+    def _either_way(self, shift: Value, stretch: float = 1) -> Iterator[Groups]:
+        coefficients, sigma, _ = self._regression
+        return (self._residuals(coefficients + k * shift, sigma * stretch**k) for k in (1, -1))
+
     @property
     def influence(self) -> Influence:
         """A negative acts on the area through its own rank, and through the regression."""
-        (coefficients, sigma, inverse), x = self._regression, self._columns[0]
-        negatives, positives = groups = self._standardised
+        (steps, errors, pulls), groups = self._sampling_error, self._standardised
 
-        def slope(shift: Value, stretch: float) -> Value:
+        def slope(shift: Value, stretch: float = 1) -> Value:
             """Over a standard error each way, as the empirical area moves in small jumps."""
-            moved = (self._residuals(coefficients + k * shift, sigma * stretch**k) for k in (1, -1))
-            return np.subtract(*map(self._area, moved)) / 2
+            return np.subtract(*map(self._area, self._either_way(shift, stretch))) / 2
 
-        root = np.linalg.inv(np.linalg.cholesky(np.linalg.inv(inverse))).T  # Gram and Schmidt's
-        slopes = [slope(sigma * direction, 1) for direction in root.T]
-        # A residual is smaller than its error, by a factor that depends on its leverage.
-        leverage = np.minimum(np.sum((x @ root) ** 2, axis=1), 0.99)
-        errors = negatives.values / np.sqrt(1 - leverage)
-        through_fit = negatives.size * self._sign * errors * (x @ root @ slopes)
+        through_fit = groups[0].size * np.array([slope(step) for step in steps]) @ pulls
         if self.errors == "empirical":
             negative, positive = counting.placements(groups, "higher")
             return negative + through_fit, positive
-        step = (2 * negatives.size) ** -0.5  # the standard error of log sigma
+        step = (2 * groups[0].size) ** -0.5  # the standard error of log sigma
         through_spread = slope(0, np.exp(step)) / step * errors**2 / 2
-        return through_fit + through_spread, special.ndtr(positives.values)
+        return through_fit + through_spread, special.ndtr(groups[1].values)
+
+    def _without_covariates(self, residuals: Groups) -> NonparametricCurve:
+        """The curve that takes these residuals for its scores."""
+        is_positive, pulls = self.study.is_positive, self._sampling_error[2][1:]
+        scores, by_row = np.empty(len(is_positive)), np.zeros((len(pulls), len(is_positive)))
+        scores[~is_positive], scores[is_positive] = (group.values for group in residuals)
+        by_row[:, ~is_positive] = pulls
+        study = Study(
+            replace(self.study.scores, values=scores),
+            is_positive,
+            {f"{PULL} {number}": column for number, column in enumerate(by_row)},
+        )
+        if self.errors == "empirical":
+            return EmpiricalCurve(study, "higher")
+        return AdjustedCurve(study, "higher", Design({}), self.errors)
+
+    def stand_in(self) -> NonparametricCurve:
+        return self._without_covariates(self._standardised)
+
+    def held_fixed(self) -> list[tuple[Curve, Curve]]:
+        steps = self._sampling_error[0][1:]
+        return [both(map(self._without_covariates, self._either_way(step))) for step in steps]
+
+    @property
+    def bins(self) -> int:
+        """With normal errors the curve jumps at each bin, by at most half a standard error."""
+        return max(BINS, int(2 * np.pi * np.sqrt(self.n_positive)))
 
     def point(self, threshold: Array, fpr: Array, tpr: Array) -> OperatingPoint:
         words = np.full(np.shape(fpr), f"depends on {self._covariates}", object)

@@ -2,50 +2,34 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..data import counting
 from ..data.categories import Levels
-from ..data.design import Units
 from ..data.group import Group, Groups
-from ..data.study import Study
-from ..inference import delong
 from ..inference.covariance import Influence
-from ..numerics import blocks
-from ..numerics.arrays import Array, Direction, Shape, Value, as_value, both, kept
+from ..numerics.arrays import Array, Direction, Shape, Value, both, kept
 from ..results import OperatingPoint, show
 from . import summary
 from .base import Curve
-from .empirical import EmpiricalCurve
-from .estimated import EstimatedCurve
+from .nonparametric import NonparametricCurve
 from .polygon import Polygon
 
-_LONG = 4096  # rows
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class DerivedCurve(Curve, EstimatedCurve):
+class DerivedCurve(NonparametricCurve):
     """A curve from `adjusted_roc` or `survival_roc`, or from `roc` with folds or sampling weights.
 
     Its standard error comes from influence values, and each resample derives the groups anew.
     """
 
-    study: Study
-    direction: Direction
-    is_fitted = False
     is_derived = True
 
     @property
     @abstractmethod
     def geometry(self) -> Polygon: ...
-
-    @property
-    @abstractmethod
-    def influence(self) -> Influence:
-        """The influence values of the area, as `covariance.area_covariance` takes them."""
 
     @property
     @abstractmethod
@@ -56,32 +40,12 @@ class DerivedCurve(Curve, EstimatedCurve):
         """What a summary says of this kind of curve."""
         return {}
 
-    @property
-    def shape(self) -> Shape:
-        return self.study.shape
-
-    @property
-    def levels(self) -> Levels:
-        return self.study.levels
-
-    def on(self, study: Study) -> Self:
-        return replace(self, study=study)
-
-    def members(self, index: Any) -> Self:
-        return self.on(self.study.members(index))
-
     def regrouped(self, change: Callable[[Groups], list[Groups]]) -> list[Curve]:
         return [_Outline(self, polygon) for polygon in self.geometry.regrouped(change)]
 
     @property
     def auc_bounds(self) -> tuple[Value, Value]:
         return self.auc, self.auc
-
-    @property
-    def standard_error(self) -> Value:
-        """The standard error of the area, which allows for how the curve was derived."""
-        self.study.require_whole_weights("A standard error")
-        return as_value(np.sqrt(delong.variance(self)))
 
     def __repr__(self) -> str:
         return (
@@ -130,41 +94,26 @@ class WeightedCurve(DerivedCurve):
     def weights(self) -> tuple[Array, Array]: ...
 
     @kept
-    def geometry(self) -> Polygon:
+    def groups(self) -> Groups:
         scores = self.study.scores
-        groups = (Group(scores.values, scores.counts * weights) for weights in self.weights)
-        return Polygon(both(groups), self.direction)
+        return both(Group(scores.values, scores.counts * weights) for weights in self.weights)
+
+    @kept
+    def geometry(self) -> Polygon:
+        return Polygon(self.groups, self.direction)
 
     @property
     def influence(self) -> Influence:
-        groups, area = self.geometry.groups, np.asarray(self.auc)[..., None]
+        groups, area = self.groups, np.asarray(self.auc)[..., None]
         parts = zip(self.weights, counting.placements(groups, self.direction), groups, strict=True)
         return both(w * (placed - area) / np.asarray(g.size)[..., None] for w, placed, g in parts)
 
     @property
     def unit_weights(self) -> tuple[Value, Value]:
-        return both(map(Units(self.study).typical_weight, self.weights))
+        return both(map(self.study.sampled_units.typical_weight, self.weights))
 
     @property
     def units(self) -> tuple[Value, Value]:
         """Effective sizes, rounded so that equal weights give whole numbers."""
-        pairs = zip(self.geometry.groups, self.unit_weights, strict=True)
+        pairs = zip(self.groups, self.unit_weights, strict=True)
         return both(np.round(group.size / weight, 9) for group, weight in pairs)
-
-    def for_drawing(self) -> EstimatedCurve:
-        """In a long study of one stratum, the weights are held fixed, which errs a little wide.
-
-        Each subject is then a cluster of one weighted score, and such a curve's scores are pooled.
-        """
-        study, scores = self.study, self.study.scores
-        if scores.length <= _LONG or np.ptp(study.covariates["strata"]):
-            return self
-        blocks.require_room(int(scores.size), blocks.MOST_SCORES, "subjects", "Sample the rows.")
-        weights, is_positive = np.add(*self.weights), self.weights[1] > 0
-        # Sorted, so that the subjects' numbers depend on no order of the rows.
-        order = np.lexsort((weights, scores.values, is_positive))
-        rows = np.repeat(order, (scores.counts * (weights > 0))[order].astype(int))
-        clusters = np.arange(len(rows)) if scores.clusters is None else scores.clusters[rows]
-        weighted = Group(scores.values[rows], weights[rows], clusters=clusters)
-        plain = Study(weighted, is_positive[rows], levels=self.levels)
-        return EmpiricalCurve(plain, self.direction)

@@ -1,48 +1,31 @@
 """The curve of observed scores."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from ..data import counting, options
-from ..data.categories import Levels
+from ..data import counting
 from ..data.group import Groups
 from ..data.study import Study
 from ..errors import NoAnswerError
-from ..inference import delong, optimism
 from ..inference.covariance import Influence
 from ..numerics import blocks
-from ..numerics.arrays import Array, Direction, Seed, Shape, Value, as_value, kept, spread
-from ..results import Optimism, show
+from ..numerics.arrays import Array, Value, as_value, kept, spread
+from ..results import show
 from . import summary
-from .base import Curve
 from .censored import CensoredPolygon
-from .estimated import EstimatedCurve
 from .geometry import FPR
+from .nonparametric import NonparametricCurve
 from .polygon import Polygon
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class EmpiricalCurve(Curve, EstimatedCurve):
+class EmpiricalCurve(NonparametricCurve):
     """The curve of observed scores, made by `roc` or by a model's `sample`.
 
     Its area is the share of pairs in the right order, a tie counting a half. With censored scores
     it is the product-limit curve, which refuses whatever they do not identify.
     """
-
-    study: Study
-    direction: Direction
-    is_fitted = False
-
-    @property
-    def shape(self) -> Shape:
-        return self.study.shape
-
-    @property
-    def levels(self) -> Levels:
-        return self.study.levels
 
     @kept
     def geometry(self) -> Polygon | CensoredPolygon:
@@ -50,14 +33,7 @@ class EmpiricalCurve(Curve, EstimatedCurve):
             return CensoredPolygon(self.study.groups, self.direction, self.shape)
         return Polygon(self.study.groups, self.direction)
 
-    def on(self, study: Study) -> Self:
-        return type(self)(study, self.direction)
-
-    def members(self, index: Any) -> Self:
-        return self.on(self.study.members(index))
-
     def regrouped(self, change: Callable[[Groups], list[Groups]]) -> list[Self]:
-        """The curve of each pair of groups that `change` makes of this one's."""
         return [self.on(Study.of_groups(*pair, self.levels)) for pair in change(self.study.groups)]
 
     @property
@@ -126,46 +102,12 @@ class EmpiricalCurve(Curve, EstimatedCurve):
         low, high = self.geometry.area_bounds
         return as_value(low), as_value(high)
 
-    @property
-    def standard_error(self) -> Value:
-        """The standard error of the area, by DeLong and others (1988); see chapter 14.
-
-        With clusters it is that of Obuchowski (1997).
-
-        >>> ct = rb.datasets.load("hanley_ct")
-        >>> round(rb.roc(ct["abnormal"], ct["rating"]).standard_error, 4)
-        0.0307
-        """
-        self.study.require_whole_weights("A standard error")
-        return as_value(np.sqrt(delong.variance(self)))
-
     def default_band_rates(self) -> Array:
         grid, geometry = super().default_band_rates(), self.geometry
         if self.shape or not isinstance(geometry, CensoredPolygon):
             return grid
         hidden = geometry.is_hidden(grid, grid, FPR)
         return geometry.or_refuse(grid[~hidden], hidden.all(), "enough of the curve for a band")
-
-    def optimism(
-        self,
-        *,
-        prevalence: float = 0.5,
-        cost_ratio: float = 1.0,
-        n_resamples: int = 2000,
-        rng: Seed = None,
-    ) -> Optimism:
-        """Correct the rates of the best cut-off for having been chosen on the same data.
-
-        Each resample chooses its own cut-off, which is then judged on the original scores; the
-        mean loss is taken off the apparent rates. The defaults choose Youden's cut-off.
-        See chapter 15, and Efron and Tibshirani (1993).
-
-        >>> asah = rb.datasets.load("asah")
-        >>> result = rb.roc(asah["poor_outcome"], asah["s100b"]).optimism()
-        >>> round(result.apparent.index, 2), round(result.corrected.index, 2)
-        (0.44, 0.41)
-        """
-        return optimism.optimism(self, options.cost_slope(prevalence, cost_ratio), n_resamples, rng)
 
     def summary(self) -> Any:
         """A table of the data, the area with its interval, and Youden's cut-off.

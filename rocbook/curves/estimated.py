@@ -7,10 +7,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..data import counting, options
+from ..data.group import Groups
 from ..data.study import Study
 from ..inference import accuracy, intervals
 from ..inference.question import Statistic
-from ..numerics.arrays import Array, Seed, Shape, Value, both
+from ..numerics.arrays import Array, Seed, Shape, Value
 from ..numerics.progress import progress
 from ..results import Band, Interval
 
@@ -35,6 +36,11 @@ class EstimatedCurve(ABC):
     def members(self, index: Any) -> Self: ...
 
     @property
+    def groups(self) -> Groups:
+        """The scores of the curve's negatives and of its positives, with all their weights."""
+        return self.study.groups
+
+    @property
     def n_negative(self) -> Value:
         """The number of negative subjects, which is the sum of their `sample_weight`."""
         return counting.as_count(self.study.groups[0].size)
@@ -48,25 +54,6 @@ class EstimatedCurve(ABC):
     def units(self) -> tuple[Value, Value]:
         """How many independent subjects, or clusters, each group is worth."""
         return self.study.units
-
-    @property
-    def unit_weights(self) -> tuple[Value, Value]:
-        """The weight of one more of them, in each group."""
-        return both(g.size / n for g, n in zip(self.study.groups, self.units, strict=True))
-
-    @property
-    def dependence(self) -> float:
-        """The factor on the variance for dependence that the rows cannot show."""
-        return 1
-
-    @property
-    def unseen(self) -> float:
-        """The share of a group by which one more subject could outweigh the average."""
-        return 0
-
-    def for_drawing(self) -> "EstimatedCurve":
-        """A curve whose draws vary as this one's do, and may be cheaper."""
-        return self
 
     def each(self) -> Iterator[Self]:
         count = int(np.prod(self.shape))

@@ -9,14 +9,13 @@ from ..data.categories import Levels
 from ..data.group import for_fitting, members_of
 from ..data.study import Study
 from ..errors import NoAnswerError
+from ..families.likelihood import STEP
 from ..families.obstacles import Failures
 from ..families.populations import Populations
-from ..families.proper_ratings import ProperRatings
 from ..families.separate import Separate
 from ..families.specification import Specification
 from ..families.unbiased import unbiased_auc
-from ..inference import delta, goodness, proper_defaults
-from ..inference.method import Method
+from ..inference import delta, goodness
 from ..inference.question import ask
 from ..numerics.arrays import Array, Direction, Seed, Value, as_value, kept, quiet
 from ..results import GoodnessOfFit
@@ -25,8 +24,6 @@ from .empirical import EmpiricalCurve
 from .estimated import EstimatedCurve
 from .model import ModelCurve
 from .smooth import Smooth
-
-_STEP = 0.01  # of a standard error, for the derivatives of the reported parameters
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,19 +91,14 @@ class FittedCurve(ModelCurve, EstimatedCurve):
         return self.specification.name
 
     @property
-    def methods(self) -> tuple[Method, ...]:
-        """The methods for intervals, where the usual table of defaults will not do."""
-        is_proper = isinstance(self.specification, ProperRatings)
-        return proper_defaults.methods(bool(self.shape)) if is_proper else ()
-
-    @property
     def empirical(self) -> EmpiricalCurve:
         return EmpiricalCurve(self.study, self.direction)
 
     def __repr__(self) -> str:
         name = f"{self.family} curve"
         if not self.shape:
-            return f"Fitted {name}, {self.direction} is positive: {self._area_in_words()}"
+            remark = f"\nNote: {self.remarks['both']}" if "both" in self.remarks else ""
+            return f"Fitted {name}, {self.direction} is positive: {self._area_in_words()}{remark}"
         reasons = "".join(f"\n  {n} x {reason}" for reason, n in self.failure_reasons.items())
         return f"A batch of fitted {name}s of shape {self.shape}; {self.failures} failed{reasons}"
 
@@ -161,11 +153,7 @@ class FittedCurve(ModelCurve, EstimatedCurve):
     @quiet
     def error_basis(self) -> Array:
         groups = members_of(for_fitting(self.study.groups), slice(None))
-        basis, first = np.zeros((len(self._flat), *self._flat.shape)), 0
-        for likelihood, own, fixed in self.specification.factors(self._flat, groups):
-            block = likelihood.error_basis(own, fixed)
-            basis[first : first + len(own), first : first + block.shape[1]] = block
-            first += len(own)
+        basis = self.specification.error_basis(self._flat, groups)
         return basis.reshape(basis.shape[:2] + self.shape)
 
     @property
@@ -206,8 +194,8 @@ class FittedCurve(ModelCurve, EstimatedCurve):
         names = pd.MultiIndex.from_tuples(labels, names=["group", "parameter"])
         if self.shape:
             return pd.DataFrame(reported(self._flat).T, columns=names)
-        centre, step = self.working[:, None], _STEP * self.error_basis
-        slopes = (reported(centre + step) - reported(centre - step)) / (2 * _STEP)
+        centre, step = self.working[:, None], STEP * self.error_basis
+        slopes = (reported(centre + step) - reported(centre - step)) / (2 * STEP)
         errors = np.hypot.reduce(slopes, axis=1)
         shares_pairs = self.study.is_clustered and not isinstance(self.specification, Separate)
         errors[(errors == 0) | self.study.has_repeated_measures | shares_pairs] = np.nan

@@ -11,6 +11,7 @@ from ..data.group import Group, Groups
 from ..data.study import Study
 from ..errors import NoAnswerError
 from ..inference.covariance import Influence
+from ..inference.pooling import BINS
 from ..numerics.arrays import Array, Direction, Value, as_value, both, kept, quiet, running_total
 from .derived import DerivedCurve
 from .geometry import Point
@@ -143,6 +144,11 @@ class FoldedCurve(DerivedCurve):
     def dependence(self) -> float:
         """Folds train each other's models, so each two of K are given the correlation 1 / K."""
         return 2 - 1 / len(self._rows)
+
+    @property
+    def bins(self) -> int:
+        """Each fold has a row for each bin, so more folds take fewer."""
+        return int(np.clip(2 * BINS // len(self._rows), BINS // 4, BINS))
 
     @property
     def details(self) -> dict[str, Any]:

@@ -19,11 +19,9 @@ def precision(fpr: Array, tpr: Array, prevalence: Value) -> Array:
 def prevalence_of(curve: Any, stated: float | None) -> Value:
     if stated is not None:
         return options.between("prevalence", stated)
-    # A polygon knows its groups with all their weights; a fit has only its study.
-    source = curve.geometry if hasattr(curve.geometry, "groups") else getattr(curve, "study", None)
-    if source is None:
+    if not hasattr(curve, "study"):
         raise TypeError("Precision depends on the prevalence, and a model has none. State one.")
-    negatives, positives = (group.size for group in source.groups)
+    negatives, positives = (group.size for group in curve.groups)
     return positives / (negatives + positives)
 
 

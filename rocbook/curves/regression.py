@@ -10,9 +10,9 @@ from ..data import options
 from ..data.covariates import Design, study_with
 from ..data.study import Study
 from ..errors import NoAnswerError
+from ..families.location_scale import FORMS, GroupFit
 from ..families.separate import Separate
 from ..inference import induced
-from ..inference.location_scale import FORMS, GroupFit
 from ..numerics.arrays import GROUPS, Array, Direction, both, kept, quiet
 from .specific import SpecificCurve
 
@@ -72,12 +72,6 @@ class Regression:
     @property
     def length(self) -> int:
         return sum(fit.length for fit in self.fits)
-
-    @property
-    def counts(self) -> dict[str, Any]:
-        rows: dict[str, Any] = {f"n {GROUPS[g]}": round(self.fits[g].size) for g in (0, 1)}
-        rows |= {f"omitted {name}": count for name, count in self.study.omitted.items()}
-        return rows | ({"clusters": self.study.scores.units} if self.study.is_clustered else {})
 
     def __repr__(self) -> str:
         names = ", ".join(map(str, self.design.terms)) or "no covariate"

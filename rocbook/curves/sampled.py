@@ -21,7 +21,7 @@ class SampledCurve(WeightedCurve):
         ones = np.ones(len(study.is_positive), np.intp)
         design = {"sampling_weight": ones, "strata": ones, **study.covariates}
         curve = cls(replace(study, covariates=design), direction)
-        for name, group in zip(GROUPS, curve.geometry.groups, strict=True):
+        for name, group in zip(GROUPS, curve.groups, strict=True):
             if not group.size > 0:
                 raise ValueError(f"The {name} group has no sampling_weight above zero.")
         return curve
@@ -66,7 +66,7 @@ class SampledCurve(WeightedCurve):
 
     @kept
     def unseen(self) -> float:
-        groups = zip(self._subject_weights, self.geometry.groups, self.study.groups, strict=True)
+        groups = zip(self._subject_weights, self.groups, self.study.groups, strict=True)
         return round(max(w / weighted.size - 1 / rows.size for w, weighted, rows in groups), 12)
 
     @property

@@ -12,7 +12,6 @@ from ..numerics import blocks, cutoffs, quadrature
 from ..numerics.arrays import Array, Direction, Shape, Value, kept, leading, quiet
 from .geometry import FPR, Point, first_to_meet, or_nobody
 
-_NODES = 512  # about how many points quadrature holds for each curve
 _INEXACT = (
     "The area cannot be computed to within 1e-9: a distribution is too rough, or packs its mass "
     "more tightly than floats resolve. Put both on another scale, such as the logarithm."
@@ -48,12 +47,12 @@ class Smooth:
 
     @quiet
     def partial_area(self, low: float, high: float, axis: int) -> Value:
-        parts = blocks.block_slices(int(np.prod(self.shape)), _NODES)
+        parts = blocks.block_slices(int(np.prod(self.shape)), quadrature.NODES)
         if self.part and len(parts) > 1:
             pieces = (Smooth(self.part(part), self.direction) for part in parts)
             areas = [piece.partial_area(low, high, axis) for piece in pieces]
             return np.concatenate(areas).reshape(self.shape)
-        blocks.require_batch_room(self.shape, _NODES)
+        blocks.require_batch_room(self.shape, quadrature.NODES)
         across, up = self.tails[:: 1 if axis == FPR else -1]
         area = quadrature.area(across, up, low, high, self.shape)
         area = area if axis == FPR else high - low - area

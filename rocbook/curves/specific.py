@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NoReturn, Self
+from typing import Any, Self
 
 import numpy as np
 
 from ..data.study import Study
-from ..errors import NoAnswerError
 from ..families.populations import Populations
-from ..inference import induced
 from ..numerics.arrays import Array, Direction, Shape, Value, as_value, kept, quiet
 from ..results import show
+from . import summary
 from .estimated import EstimatedCurve
 from .model import ModelCurve
 from .smooth import Smooth
@@ -39,7 +38,6 @@ class SpecificCurve(ModelCurve, EstimatedCurve):
     rows: Array  # of the design matrix, with the batch's axes first
     errors: Array  # added to the estimates; any axes before the last stand before the batch's
     is_fitted = True
-    methods = (induced.PIVOT, induced.SANDWICH)
 
     @property
     def study(self) -> Study:  # type: ignore[override]
@@ -125,13 +123,6 @@ class SpecificCurve(ModelCurve, EstimatedCurve):
         slopes = (self.moved(steps).auc - self.moved(-steps).auc) / (2 * _STEP)
         return as_value(np.linalg.norm(slopes, axis=0))
 
-    def accuracy(self, threshold: Any, **options: Any) -> NoReturn:
-        """Refused: the table counts subjects, and a regression's curve has none of its own."""
-        raise ValueError(
-            "A curve from regress has no subjects of its own to count. Use .at(threshold), and "
-            "confidence_interval(statistic=lambda c: c.at(threshold).tpr) for limits."
-        )
-
     def summary(self) -> Any:
         """A table of the area and the best cut-off, with a column for each curve of a batch.
 
@@ -149,18 +140,9 @@ class SpecificCurve(ModelCurve, EstimatedCurve):
         return pd.concat(columns, axis=1, keys=None if self.shape else ["value"])
 
 
-def _summary_rows(curve: SpecificCurve) -> dict[str, Any]:
-    rows: dict[str, Any] = {"family": curve.family, "direction": curve.direction}
+def _summary_rows(curve: SpecificCurve) -> summary.Rows:
+    rows: summary.Rows = {"family": curve.family}
     rows |= {f"at {name}": as_value(value) for name, value in curve.covariates.items()}
-    rows |= curve.regression.counts | {"AUC": curve.auc}
-    try:
-        interval = curve.confidence_interval()
-        rows |= {"standard error": curve.standard_error}
-        rows |= {"95% low": interval.low, "95% high": interval.high}
-        rows |= {"interval method": interval.method}
-    except NoAnswerError as reason:
-        rows |= {"no interval": str(reason)}
-    best = curve.youden()
-    rows |= {"Youden's index": best.index, "at threshold": best.threshold}
-    rows |= {"true positive rate": best.tpr, "false positive rate": best.fpr}
+    rows |= summary.data_rows(curve) | {"AUC": curve.auc}
+    rows |= summary.interval_rows(curve) | summary.cutoff_rows(curve)
     return rows | {"extrapolated": curve.regression.is_outside(curve.rows)}

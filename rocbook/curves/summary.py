@@ -4,6 +4,7 @@ from typing import Any
 
 from ..data.categories import from_codes
 from ..data.group import LEFT, RIGHT
+from ..data.study import Study
 from ..errors import NoAnswerError
 from ..numerics.arrays import GROUPS, as_value
 from ..results import show
@@ -11,15 +12,17 @@ from ..results import show
 Rows = dict[str, Any]
 
 
-def _data_rows(curve: Any) -> Rows:
+def study_rows(study: Study) -> Rows:
+    rows: Rows = {f"omitted {name}": count for name, count in study.omitted.items()}
+    return rows | ({"clusters": study.scores.units} if study.is_clustered else {})
+
+
+def data_rows(curve: Any) -> Rows:
     if curve.shape:
         raise ValueError("A summary describes one curve, not a batch. Use simulate, or .auc.")
     study, groups = curve.study, curve.study.groups
     rows: Rows = {"direction": curve.direction}
-    rows |= {"n negative": curve.n_negative, "n positive": curve.n_positive}
-    rows |= {f"omitted {name}": count for name, count in study.omitted.items()}
-    if study.is_clustered:
-        rows["clusters"] = study.scores.units
+    rows |= {"n negative": curve.n_negative, "n positive": curve.n_positive} | study_rows(study)
     for name, group in zip(GROUPS, groups, strict=True):
         for side, label in ((LEFT, "left"), (RIGHT, "right")):
             if study.scores.is_censored(side):
@@ -43,7 +46,7 @@ def _area_rows(curve: Any, name: str) -> Rows:
     return ({name: low} if low == high else {}) | bounds
 
 
-def _interval_rows(curve: Any) -> Rows:
+def interval_rows(curve: Any) -> Rows:
     try:
         interval = curve.confidence_interval()
     except NoAnswerError as reason:
@@ -52,7 +55,7 @@ def _interval_rows(curve: Any) -> Rows:
     return rows | ({"failed resamples": interval.failures} if interval.failures else {})
 
 
-def _cutoff_rows(curve: Any) -> Rows:
+def cutoff_rows(curve: Any) -> Rows:
     try:
         best = curve.youden()
     except NoAnswerError as reason:
@@ -73,20 +76,20 @@ def _test_rows(fitted: Any) -> Rows:
     return {f"goodness of fit p, {name}": p for name, p in pvalues.items()} | {"fit": verdict}
 
 
-def _table(rows: Rows) -> Any:
+def table(rows: Rows) -> Any:
     import pandas as pd
 
     return pd.Series(rows, dtype=object).to_frame("value")
 
 
 def of_data(curve: Any, details: Rows | None = None) -> Any:
-    rows = _data_rows(curve) | (details or {}) | _area_rows(curve, "AUC")
-    return _table(rows | _interval_rows(curve) | _cutoff_rows(curve))
+    rows = data_rows(curve) | (details or {}) | _area_rows(curve, "AUC")
+    return table(rows | interval_rows(curve) | cutoff_rows(curve))
 
 
 def of_fit(fitted: Any) -> Any:
-    rows = {"family": fitted.family} | _data_rows(fitted.empirical) | {"AUC": fitted.auc}
-    rows |= _interval_rows(fitted) | _cutoff_rows(fitted)
+    rows = {"family": fitted.family} | data_rows(fitted.empirical) | {"AUC": fitted.auc}
+    rows |= interval_rows(fitted) | cutoff_rows(fitted)
     rows |= _area_rows(fitted.empirical, "empirical AUC") | _test_rows(fitted)
     rows |= {"log-likelihood": fitted.log_likelihood, "AIC": fitted.aic}
-    return _table(rows | {f"note, {name}": text for name, text in fitted.remarks.items()})
+    return table(rows | {f"note, {name}": text for name, text in fitted.remarks.items()})

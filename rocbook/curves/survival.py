@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..data import counting, options
-from ..data.follow_up import FollowUp, followed
+from ..data.follow_up import FollowUp, followed, span_in_words
 from ..data.study import Study
 from ..errors import NoAnswerError
 from ..inference.covariance import Influence
@@ -15,6 +15,7 @@ from ..numerics import blocks
 from ..numerics.arrays import Array, Direction, Shape, Value, as_value, kept, quiet
 from ..results import show
 from .derived import WeightedCurve
+from .sampled import SampledCurve
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,6 +76,17 @@ class SurvivalCurve(WeightedCurve):
         negative, positive = super().influence
         return negative, positive + self._follow_up.influence_through_weights(positive)
 
+    def stand_in(self) -> SampledCurve:
+        """The censoring weights are taken for known, which errs a little wide."""
+        design = {
+            "sampling_weight": np.add(*self.weights),
+            "strata": self.study.covariates["strata"],
+        }
+        study = replace(
+            self.study, is_positive=self._classes[1], covariates=design, is_sorted=False
+        )
+        return SampledCurve(study, self.direction)
+
     @property
     def n_negative(self) -> Value:
         return counting.as_count(self._classes[0] @ self.study.scores.counts)
@@ -100,13 +112,11 @@ class SurvivalCurve(WeightedCurve):
     def require_follow_up(self) -> None:
         at_risk, events = np.ravel(self.n_negative), np.ravel(self.n_positive)
         for place in np.flatnonzero(np.minimum(at_risk, events) == 0):
-            times, is_present = self.study.covariates["time"], self.study.scores.counts > 0
-            first, last = times[is_present & self.study.is_positive].min(), times[is_present].max()
             raise NoAnswerError(
                 f"The follow-up cannot support the horizon {np.ravel(self.horizon)[place]:g}: of "
                 f"{self.study.scores.size:g} subjects, {events[place]:g} had the event by then and "
-                f"{at_risk[place]:g} are still at risk, and a curve needs both. The first event is "
-                f"at {first:g}, and the follow-up ends at {last:g}. Is the horizon in that unit?"
+                f"{at_risk[place]:g} are still at risk, and a curve needs both. "
+                f"{span_in_words(self.study)} Is the horizon in that unit?"
             )
 
 

@@ -35,7 +35,15 @@ def followed(time: Any, given: dict[str, Any], pos_label: Any, omit: bool) -> St
     if not study.groups[1].size:
         raise ValueError("event shows no event. It must be True or 1 where the event was seen.")
     one_cohort = np.zeros(len(study.is_positive), np.intp)
-    return replace(study, covariates={**study.covariates, "strata": one_cohort})
+    omitted = {"subjects": sum(study.omitted.values())} if study.omitted else {}  # of no group yet
+    return replace(study, covariates={**study.covariates, "strata": one_cohort}, omitted=omitted)
+
+
+def span_in_words(study: Study) -> str:
+    """For the message about a horizon that the follow-up cannot support."""
+    times, is_present = study.covariates["time"], study.scores.counts > 0
+    first, last = times[is_present & study.is_positive].min(), times[is_present].max()
+    return f"The first event is at {first:g}, and the follow-up ends at {last:g}."
 
 
 @dataclass(frozen=True, eq=False)

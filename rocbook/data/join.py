@@ -1,5 +1,6 @@
 """Pairing is a join: two studies of the same subjects, matched row by row."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,20 +28,20 @@ def _index(study: Study) -> Any:
     return pd.MultiIndex.from_arrays([classes, index.to_flat_index()])
 
 
-def _positions_in_first(first: Study, second: Study) -> Array:
-    """Where each row of the second study stands in the first one's input."""
+def _numbered_as(first: Study, second: Study) -> Study:
+    """The second study, with the positions that its rows have in the first one's input."""
     if not (first.indexes and second.indexes):
-        return second.input_positions
+        return second
     own, other = _index(first), _index(second)
     if own.equals(other):
-        return second.input_positions
+        return second
     matchable = own.is_unique and other.is_unique and own.nlevels == other.nlevels
     if not matchable or (places := own.get_indexer(other)).min() < 0:
         raise ValueError(
             "The two curves have different pandas indexes, so it is unclear which rows belong "
             f"together. {_REMEDY}"
         )
-    return places[second.input_positions]
+    return replace(second, positions=places[second.input_positions], indexes=first.indexes)
 
 
 def _same(first: Array | None, second: Array | None) -> bool:
@@ -54,9 +55,10 @@ def join(first: Study, second: Study) -> tuple[Study, Study]:
     """
     if _input_length(first) != _input_length(second):
         raise ValueError(f"The two curves differ in size, so they are not paired. {_REMEDY}")
-    theirs = _positions_in_first(first, second)
-    if not np.array_equal(first.input_positions, theirs):
-        _, own, other = np.intersect1d(first.input_positions, theirs, True, return_indices=True)
+    second = _numbered_as(first, second)
+    if not _same(first.positions, second.positions):
+        places = first.input_positions, second.input_positions
+        _, own, other = np.intersect1d(*places, assume_unique=True, return_indices=True)
         first, second = first.rows(own), second.rows(other)
     if not np.array_equal(first.is_positive, second.is_positive):
         raise ValueError(f"The two curves have different labels, so they are not paired. {_REMEDY}")

@@ -8,9 +8,9 @@ import numpy as np
 from ..numerics import blocks
 from ..numerics.arrays import Array
 from ..numerics.ranks import distinct_rows
-from .design import Units
 from .group import Group
 from .study import Study
+from .units import Units
 
 
 def tallied(studies: Sequence[Study]) -> list[Study]:
@@ -21,9 +21,9 @@ def tallied(studies: Sequence[Study]) -> list[Study]:
     first = studies[0]
     if len(studies) == 1 and not first.is_clustered and not first.covariates:
         return [Study.of_groups(first.groups[0].tally, first.groups[1].tally, first.levels)]
-    columns = [first.is_positive]
+    columns = []
     for study in studies:
-        own = study.scores.values, study.scores.censoring, study.scores.clusters
+        own = study.is_positive, study.scores.values, study.scores.censoring, study.scores.clusters
         columns += [column for column in own if column is not None]
         columns += study.covariates.values()
     examples, kinds = distinct_rows(columns)
@@ -58,7 +58,7 @@ def _draw_clusters(study: Study, count: int, rng: np.random.Generator) -> Array:
     return drawn[:, clusters] * study.scores.counts
 
 
-def _draw_in_strata(units: Units, count: int, rng: np.random.Generator) -> Array:
+def draw_in_strata(units: Units, count: int, rng: np.random.Generator) -> Array:
     """Rao and Wu's bootstrap: of a stratum's m units draw m - 1, and scale them up to m."""
     drawn = np.zeros((count, units.count))
     for stratum in units.strata:
@@ -72,10 +72,10 @@ def resamples(
 ) -> Iterator[list[Study]]:
     """Blocks of resamples, in which paired studies have the same subjects."""
     studies = tallied(studies)
-    first, units = studies[0], Units(studies[0])
+    first = studies[0]
     for size in blocks.block_sizes(count, max(32, len(first.is_positive))):
         if first.has_strata:
-            weights = _draw_in_strata(units, size, rng)
+            weights = draw_in_strata(first.sampled_units, size, rng)
         elif first.is_clustered:
             weights = _draw_clusters(first, size, rng)
         else:

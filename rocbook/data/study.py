@@ -11,6 +11,7 @@ from ..numerics.arrays import GROUPS, Array, Shape, Value, both, kept
 from ..numerics.blocks import map_long
 from .columns import examples
 from .group import Group, Groups
+from .units import Units
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,11 @@ class Study:
     def has_strata(self) -> bool:
         """Whether the rows were sampled within strata, perhaps one, and not class by class."""
         return "strata" in self.covariates
+
+    @kept
+    def sampled_units(self) -> Units:
+        """What was drawn within those strata."""
+        return Units(self.scores, self.covariates["strata"])
 
     @property
     def has_repeated_measures(self) -> bool:

@@ -1,8 +1,12 @@
-"""The Bayesian bootstrap's resamples: each subject, or cluster, gets an exponential weight."""
+"""Resamples in which each subject, or cluster, gets a random weight.
+
+It is exponential, as in Rubin's Bayesian bootstrap. That would understate a small stratum's
+variance, so a study with strata takes the weights of Rao and Wu's bootstrap.
+"""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -11,62 +15,92 @@ from ..numerics import blocks
 from ..numerics.arrays import Array
 from ..numerics.ranks import distinct_rows
 from .group import Group
-from .resampling import resamples
+from .resampling import draw_in_strata, tallied
 from .study import Study
+from .units import Units
 
+PULL = "pull"  # begins the name of a column of which a resample gives only the weighted total
 _MOST_UNITS = 4096
 _LOTS = 1024
+_FEWEST_LOTS = 32  # in a stratum
 
 
-def _units(scores: Group, rng: np.random.Generator) -> tuple[Array, Any]:
-    """The shape of each unit's gamma weight, and a table of how much of it goes to each row.
+def _dealt(strata: Array, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Deal each stratum's units at random into lots: each unit's lot, and each lot's stratum."""
+    lots = max(_FEWEST_LOTS, _LOTS // len(np.unique(strata)))
+    turns = np.empty(len(strata), np.intp)
+    turns[np.lexsort((rng.permutation(len(strata)), strata))] = np.arange(len(strata))
+    examples, lot = distinct_rows([strata, turns % lots])
+    return lot, strata[examples]
 
-    The weights of like subjects add up to one gamma variable. Very many units are dealt at random
-    into lots that have one weight each, which leaves the variance of any statistic as it is.
+
+def _units(study: Study, rng: np.random.Generator) -> tuple[Units, Any]:
+    """What gets one weight, and a table of how much of that weight goes to each row.
+
+    The weights of like subjects add up to one. So do those of a lot, when very many units are
+    dealt into lots, which leaves the variance of any statistic as it is.
     """
-    rows, is_large = np.arange(scores.length), scores.length > _MOST_UNITS
+    scores, rows = study.scores, np.arange(study.scores.length)
+    strata = study.covariates.get("strata", 0 * rows)
     if scores.clusters is not None:
-        unit, amounts = np.unique(scores.clusters, return_inverse=True)[1], scores.counts
-    elif is_large:
+        examples, unit = distinct_rows([strata, scores.clusters])
+        strata, amounts = strata[examples], scores.counts
+    elif scores.length > _MOST_UNITS:
         blocks.require_room(int(scores.size), blocks.MOST_SCORES, "subjects", "Round the scores.")
         rows = np.repeat(rows, scores.counts.astype(int))
-        unit, amounts = np.arange(len(rows)), np.ones(len(rows))
+        strata, unit, amounts = strata[rows], np.arange(len(rows)), np.ones(len(rows))
     else:
-        return scores.counts, sparse.eye_array(scores.length, format="csr")
-    if (count := unit.max() + 1) > _MOST_UNITS:
-        unit, count = rng.permutation(count)[unit] % _LOTS, _LOTS
-    return np.ones(count), sparse.csr_array((amounts, (unit, rows)), (count, scores.length))
+        return Units(scores, strata), sparse.eye_array(scores.length, format="csr")
+    if len(strata) > _MOST_UNITS:
+        lot, strata = _dealt(strata, rng)
+        unit = lot[unit]
+    shares = sparse.csr_array((amounts, (unit, rows)), (len(strata), scores.length))
+    return Units(Group(strata), strata), shares
 
 
-def _cells(study: Study, shares: Any) -> tuple[Study, Any]:
-    """One study's distinct scores, and how much of each unit's weight goes to each."""
-    columns = study.is_positive, study.scores.values, study.scores.censoring
-    examples, cell = distinct_rows([column for column in columns if column is not None])
-    rows = np.arange(len(cell))
-    table = shares @ sparse.csr_array((np.ones(len(cell)), (rows, cell)))
-    is_dense = table.nnz > 16 * table.shape[0]
-    return replace(study.rows(examples), is_sorted=True), table.toarray() if is_dense else table
+@dataclass(frozen=True, eq=False)
+class Resamples:
+    study: Study  # a batch
+    pulls: Array  # a row for each resample
 
 
-def weighted_studies(
+@dataclass(frozen=True, eq=False)
+class _Cells:
+    """A study in which the rows that no estimator can tell apart are merged."""
+
+    study: Study
+    shares: Any  # how much of each unit's weight goes to each cell
+    pulls: Array  # each unit's total of each such column
+
+    @classmethod
+    def of(cls, study: Study, shares: Any) -> Self:
+        kept, rows = dict(study.covariates), np.arange(study.scores.length)
+        pulls = [kept.pop(name) for name in study.covariates if name.startswith(PULL)]
+        worth, _ = kept.pop("sampling_weight", np.ones(len(rows))), kept.pop("strata", None)
+        columns = study.is_positive, study.scores.values, study.scores.censoring, *kept.values()
+        examples, cell = distinct_rows([column for column in columns if column is not None])
+        cells = replace(study, covariates=kept | {"sampling_weight": np.ones(len(rows))})
+        table = shares @ sparse.csr_array((worth, (rows, cell)))
+        return cls(
+            replace(cells.rows(examples), is_sorted=True),
+            table.toarray() if table.nnz > np.prod(table.shape) / 100 else table,
+            shares @ np.reshape(pulls, (-1, len(rows))).T,
+        )
+
+    def weighted(self, weights: Array) -> Resamples:
+        return Resamples(self.study.reweighted(weights @ self.shares), weights @ self.pulls)
+
+
+def weighted_resamples(
     studies: list[Study], count: int, rng: np.random.Generator
-) -> Iterator[list[Study]]:
-    """Blocks of resamples of tallied studies. A subject has one weight in all paired studies."""
-    shapes, shares = _units(studies[0].scores, rng)
-    cells = [_cells(study, shares) for study in studies]
-    for size in blocks.block_sizes(count, max(32, *(cell.scores.length for cell, _ in cells))):
-        weights = rng.standard_gamma(shapes, (size, len(shapes)))
-        yield [cell.reweighted(weights @ table) for cell, table in cells]
-
-
-def reweighted_rows(
-    studies: list[Study], count: int, rng: np.random.Generator
-) -> Iterator[list[Study]]:
-    """The same, with every row kept, for estimators that read more than class and score."""
-    if studies[0].has_strata:  # exponential weights would understate a small stratum's variance
-        yield from resamples(studies, count, rng)
-        return
-    shapes, shares = _units(studies[0].scores, rng)
-    for size in blocks.block_sizes(count, max(32, studies[0].scores.length)):
-        weights = rng.standard_gamma(shapes, (size, len(shapes))) @ shares
-        yield [study.reweighted(weights) for study in studies]
+) -> Iterator[list[Resamples]]:
+    """Blocks of resamples. A subject has one weight in all paired studies."""
+    studies = tallied(studies)
+    units, shares = _units(studies[0], rng)
+    cells = [_Cells.of(study, shares) for study in studies]
+    for size in blocks.block_sizes(count, max(32, *(own.study.scores.length for own in cells))):
+        if studies[0].has_strata:
+            weights = draw_in_strata(units, size, rng)
+        else:
+            weights = rng.standard_gamma(units.rows.counts, (size, units.count))
+        yield [own.weighted(weights) for own in cells]

@@ -1,29 +1,19 @@
 """The three Lindley distributions, as scipy distributions."""
 
-from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
 from ..data import options
 from ..numerics.arrays import Array, Seed, Shape, Value, quiet
+from .laws import LawDistribution
 from .lindley_law import LindleyLaw
 
 
-def _from_law(name: str) -> Callable[..., Array]:
-    return quiet(lambda self, x, *shapes, **named: getattr(self.law(*shapes, **named), name)(x))
-
-
-class LindleyDistribution(stats.rv_continuous):
+class LindleyDistribution(LawDistribution):
     """What the three share; each says how its shapes give theta, beta and alpha."""
-
-    _logpdf, _cdf, _sf, _logsf = map(_from_law, ("logpdf", "cdf", "sf", "logsf"))
-    _ppf, _isf = map(_from_law, ("ppf", "isf"))
-
-    def _pdf(self, x: Array, *shapes: Value, **named: Value) -> Array:
-        return np.exp(self._logpdf(x, *shapes, **named))
 
     def _shape_info(self) -> list[Any]:
         """The range of each shape, which `stats.fit` and `stats.make_distribution` ask for."""

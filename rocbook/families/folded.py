@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
-from ..numerics.arrays import Array, Shape, Value, bisect, quiet
-from .laws import Law
+from ..numerics.arrays import Array, Shape, Value, bisect
+from .laws import Law, LawDistribution
 from .normal import NormalLaw
 
 _REACH = 40  # standard deviations, beyond which a normal tail is zero in floats
@@ -86,17 +86,11 @@ class FoldedLaw(Law):
         return np.where(is_higher, 1 - loss, loss)
 
 
-def _from_law(name: str) -> Any:
-    return quiet(lambda self, x, *shapes: getattr(FoldedLaw(*shapes), name)(x))
-
-
-class FoldedDistribution(stats.rv_continuous):
+class FoldedDistribution(LawDistribution):
     """The same law for scipy, whose own folded normal can only be folded upwards."""
 
-    _logpdf, _cdf, _sf, _ppf, _isf = map(_from_law, ("logpdf", "cdf", "sf", "ppf", "isf"))
-
-    def _pdf(self, x: Array, mu: Value, sigma: Value, fold: Value, side: Value) -> Array:
-        return np.exp(self._logpdf(x, mu, sigma, fold, side))
+    def law(self, *shapes: Value) -> FoldedLaw:
+        return FoldedLaw(*shapes)
 
     def _argcheck(self, mu: Value, sigma: Value, fold: Value, side: Value) -> Array:
         return sigma > 0

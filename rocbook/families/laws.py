@@ -4,12 +4,14 @@ An argument's axes stand before the batch's, so it broadcasts against the parame
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import stats
 
-from ..numerics.arrays import Array, Direction, Shape, Value
+from ..numerics.arrays import Array, Direction, Shape, Value, quiet
 from ..numerics.quadrature import Tail
 
 
@@ -121,6 +123,23 @@ class OnLogScale(Law):
         if not isinstance(other, OnLogScale):
             return None
         return self.base.chance_below(other.base.shifted(np.log(other.unit / self.unit)))
+
+
+class LawDistribution(stats.rv_continuous):
+    """One of the library's own laws, as a scipy distribution. A subclass makes the `law`."""
+
+    @abstractmethod
+    def law(self, *shapes: Value, **named: Value) -> Law: ...
+
+    @staticmethod
+    def _from_law(name: str) -> Callable[..., Array]:
+        return quiet(lambda self, x, *shapes, **named: getattr(self.law(*shapes, **named), name)(x))
+
+    _logpdf, _cdf, _sf, _logsf = map(_from_law, ("logpdf", "cdf", "sf", "logsf"))
+    _ppf, _isf = map(_from_law, ("ppf", "isf"))
+
+    def _pdf(self, x: Array, *shapes: Value, **named: Value) -> Array:
+        return np.exp(self._logpdf(x, *shapes, **named))
 
 
 def _require_chances(values: Array) -> Array:

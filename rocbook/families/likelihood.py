@@ -10,6 +10,7 @@ from ..numerics.arrays import Array, Value
 from ..numerics.newton import Peak, maximize
 from .laws import Law
 
+STEP = 0.01  # of a standard error, for a derivative along the error basis
 NO_MAXIMUM = "its likelihood has no maximum at finite parameters"
 
 

@@ -43,6 +43,7 @@ def _unfold(places: Array, lean: Array) -> Array:
 class ProperRatings(Ratings):
     direction: Direction = "higher"
     name = "proper_ratings"
+    has_normal_limit = False  # however large the study, its estimates can lie at a limit
 
     def facing(self, direction: Direction) -> "ProperRatings":
         return replace(self, direction=direction)
@@ -66,7 +67,11 @@ class ProperRatings(Ratings):
 
     def distribution(self, working: Array, group: int) -> Any:
         law = self._laws(working)[group]
-        return FoldedDistribution(name="folded_normal")(law.mu, law.sigma, law.fold, law.side)
+        family = FoldedDistribution(name="folded_normal", shapes="mu, sigma, fold, side")
+        return family(law.mu, law.sigma, law.fold, law.side)
+
+    def is_perfect(self, working: Array) -> Array:
+        return np.isinf(working[0])
 
     def probit(self, working: Array) -> Array:
         """The normal deviate of the area."""
@@ -138,10 +143,12 @@ class ProperRatings(Ratings):
         table["b"] = np.where(is_diagonal, 1, negative.sigma / positive.sigma)
         table |= {f"cut {number}": cut for number, cut in enumerate(cuts, start=1)}
         # Any way of parting the groups gives the perfect curve, so it has no parameters.
-        return {("both", k): np.where(np.isinf(working[0]), np.nan, v) for k, v in table.items()}
+        return {
+            ("both", k): np.where(self.is_perfect(working), np.nan, v) for k, v in table.items()
+        }
 
     def remarks(self, working: Array) -> dict[str, str]:
-        if np.isinf(working[0]):
+        if self.is_perfect(working):
             remark = "no pair is ranked wrongly, so the fit is the perfect curve: see the interval"
         elif self.probit(working) < _DIAGONAL:
             remark = "the fit is the diagonal, below which no proper curve lies: check direction"

@@ -1,14 +1,15 @@
 """One family for each group, with no parameter in common."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from ..data.group import LEFT, Groups
+from ..data.group import LEFT, Group, Groups
 from ..errors import NoAnswerError
-from ..numerics.arrays import GROUPS, Array, Value, both
-from .family import Family
-from .likelihood import NO_MAXIMUM, Likelihood
+from ..numerics.arrays import GROUPS, Array, Shape, Value
+from .family import Family, PivotalFamily
+from .likelihood import NO_MAXIMUM
 from .obstacles import Failures, screen
 from .parameters import Parameters
 from .populations import Populations
@@ -16,20 +17,19 @@ from .specification import Specification
 
 
 class Separate(Specification):
-    """The negatives' parameters come first, then the positives'."""
+    """The groups' parameters follow one another. A curve has two groups, and a surface three."""
 
-    def __init__(self, negative: Family, positive: Family) -> None:
-        self.families = negative, positive
-        self.name = " / ".join(dict.fromkeys([negative.name, positive.name]))
-        first_rows = 0, len(negative.parameters)
-        self.edges = {g: first_rows[g] for g in (0, 1) if self.families[g].has_edge}
+    def __init__(self, *families: Family) -> None:
+        self.families = families
+        self.name = " / ".join(dict.fromkeys(family.name for family in families))
+        self._first_rows = np.cumsum([0, *(len(family.parameters) for family in families)]).tolist()
+        self.edges = {g: self._first_rows[g] for g, own in enumerate(families) if own.has_edge}
 
-    def split(self, working: Array) -> tuple[Array, Array]:
-        cut = len(self.families[0].parameters)
-        return working[:cut], working[cut:]
+    def _rows(self, group: int) -> slice:
+        return slice(*self._first_rows[group : group + 2])
 
     def natural(self, working: Array, group: int) -> Parameters:
-        return self.families[group].from_working(self.split(working)[group])
+        return self.families[group].from_working(working[self._rows(group)])
 
     def estimate(self, groups: Groups, members: int) -> tuple[Array, Failures]:
         estimates: list[Array] = []
@@ -50,8 +50,8 @@ class Separate(Specification):
         return np.where(np.isnan(working).any(axis=0), np.nan, working), failures
 
     def populations(self, working: Array) -> Populations:
-        laws = (self.families[group].law(*self.natural(working, group)) for group in (0, 1))
-        return Populations(both(laws), working.shape[1:])
+        laws: Any = (own.law(*self.natural(working, g)) for g, own in enumerate(self.families))
+        return Populations(tuple(laws), working.shape[1:])
 
     def distribution(self, working: Array, group: int) -> Any:
         return self.families[group].distribution(*self.natural(working, group))
@@ -74,11 +74,30 @@ class Separate(Specification):
         pairs = zip(self.families, groups, strict=True)
         return all(family.solve(group) is not None for family, group in pairs)
 
-    def factors(self, working: Array, groups: Groups) -> list[tuple[Likelihood, Array, Array]]:
+    def error_basis(self, working: Array, groups: Sequence[Group]) -> Array:
         """An edge counts as fixed: the likelihood has a cliff there, not a curvature."""
-        found = []
-        for family, group, part in zip(self.families, groups, self.split(working), strict=True):
-            is_edge = np.zeros(part.shape, bool)
+        basis = np.zeros((len(working), *working.shape))
+        for which, (family, group) in enumerate(zip(self.families, groups, strict=True)):
+            rows = self._rows(which)
+            is_edge = np.zeros(working[rows].shape, bool)
             is_edge[0] = family.has_edge
-            found.append((family.likelihood(group), part, is_edge))
-        return found
+            block = family.likelihood(group).error_basis(working[rows], is_edge)
+            basis[rows, rows.start : rows.start + block.shape[1]] = block
+        return basis
+
+    def has_pivots(self, groups: Sequence[Group]) -> bool:
+        pairs = zip(self.families, groups, strict=True)
+        return all(
+            isinstance(family, PivotalFamily) and family.has_pivots(g) for family, g in pairs
+        )
+
+    def pivots(
+        self, working: Array, groups: Sequence[Group], shape: Shape, rng: np.random.Generator
+    ) -> Array:
+        """Parameters that could have given these estimates, one set for each drawn pivot."""
+        drawn = []
+        for which, family in enumerate(self.families):
+            assert isinstance(family, PivotalFamily)
+            estimates = self.natural(working, which)
+            drawn.append(family.to_working(family.pivots(groups[which], estimates, shape, rng)))
+        return np.concatenate(drawn)

@@ -1,12 +1,12 @@
 """A specification says which models a fit may choose from, and how it chooses."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..data.group import Groups, members_of
+from ..data.group import Group, Groups, members_of
 from ..numerics import blocks
 from ..numerics.arrays import Array, Direction, Value, quiet
 from ..numerics.progress import progress
@@ -20,6 +20,7 @@ class Specification(ABC):
 
     name: str
     edges: Mapping[int, int] = {}  # for each group whose support has an edge, that parameter's row
+    has_normal_limit = True  # whether the estimates of a large study are normal
 
     def for_data(self, groups: Groups) -> "Specification":
         """The specification with whatever it takes from the data before the fit."""
@@ -52,16 +53,22 @@ class Specification(ABC):
         """What a reader of one fit's summary must know, by group."""
         return {}
 
+    def is_perfect(self, working: Array) -> Value:
+        """Whether the fit is the perfect curve, all of whose samples are perfect too."""
+        return False
+
     def is_explicit(self, groups: Groups) -> bool:
         """Whether the estimates need no search."""
         return False
 
-    def likelihood(self, groups: Groups) -> Likelihood:
-        return Likelihood(lambda working: self.populations(working).log_likelihood_terms, groups)
+    def likelihood(self, groups: Sequence[Group]) -> Likelihood:
+        return Likelihood(
+            lambda working: self.populations(working).log_likelihood_terms, tuple(groups)
+        )
 
-    def factors(self, working: Array, groups: Groups) -> list[tuple[Likelihood, Array, Array]]:
-        """Likelihoods with no parameter in common, each with its estimates and the fixed ones."""
-        return [(self.likelihood(groups), working, self.fixed(working))]
+    def error_basis(self, working: Array, groups: Sequence[Group]) -> Array:
+        """For a flat batch, shifts by one standard error in independent directions, on axis 1."""
+        return self.likelihood(groups).error_basis(working, self.fixed(working))
 
     @quiet
     def fit(self, groups: Groups) -> tuple[Array, Failures]:

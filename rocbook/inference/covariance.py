@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..data import counting
-from ..data.design import Units
 from ..data.group import Group
 from ..data.study import Study
 from ..numerics.arrays import Array, Value, both
@@ -31,11 +30,11 @@ def covariance(
     """The covariance matrix, on the first two axes, and each group's own part of it."""
     deviations = []
     for which, group in enumerate(groups):
-        values = np.stack([influence[which] for influence in influences])
-        centred = values - group.mean(values)[..., None]
+        values = np.stack([influence[which] for influence in influences], dtype=float)
+        values -= group.mean(values)[..., None]
         # Dividing by n - 1 in place of n makes a variance unbiased.
-        scale = group.size * np.sqrt(1 - 1 / np.asarray(group.units))
-        deviations.append(centred / np.asarray(scale)[..., None])
+        values /= np.asarray(group.size * np.sqrt(1 - 1 / np.asarray(group.units)))[..., None]
+        deviations.append(values)
     if groups[0].clusters is None:
         parts = [_products(own, g.weights) for own, g in zip(deviations, groups, strict=True)]
         return np.sum(parts, axis=0), parts
@@ -52,7 +51,7 @@ def _of_totals(study: Study, influences: Sequence[Influence]) -> tuple[Array, li
 
     Here both classes have a value in every row, and the error is their sum, not their mean.
     """
-    units = Units(study)
+    units = study.sampled_units
 
     def matrix(columns: list[Array]) -> Array:
         totals = map(units.totals, columns)
@@ -77,7 +76,7 @@ def area_covariance(*curves: Any) -> tuple[Array, list[Array]]:
 
 def most_freedom(study: Study) -> Value:
     """The degrees of freedom that no variance from this study can exceed."""
-    return Units(study).degrees_of_freedom if study.has_strata else study.scores.units - 1
+    return study.sampled_units.degrees_of_freedom if study.has_strata else study.scores.units - 1
 
 
 def welch(variances: Sequence[Value], units: Sequence[Value]) -> Value:

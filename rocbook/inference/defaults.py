@@ -15,12 +15,14 @@ from . import (
     delta,
     differences,
     dirichlet,
+    induced,
     logit,
     mover,
     newcombe,
     parametric_bootstrap,
     pivot,
     profile,
+    profile_proper,
     sandwich,
 )
 from .method import Method, Questions, Sampling
@@ -39,8 +41,12 @@ def if_named(questions: Questions) -> bool:
 
 
 def if_large(questions: Questions) -> bool:
-    groups = (group for question in questions for group in question.curve.study.groups)
-    return all(np.min(np.minimum(g.observed.size, g.units)) >= LARGE for g in groups)
+    """Whether the estimates of fits may be taken for normal."""
+    curves = [question.curve for question in questions]
+    sizes = (np.minimum(g.observed.size, g.units) for curve in curves for g in curve.study.groups)
+    return all(np.min(size) >= LARGE for size in sizes) and all(
+        curve.specification.has_normal_limit for curve in curves
+    )
 
 
 def _default_sampling(question: Question) -> Any:
@@ -60,6 +66,7 @@ TABLE: Table = (
     (pivot.METHOD, always),
     (delta.METHOD, if_large),
     (profile.METHOD, always),
+    (profile_proper.METHOD, always),
     (asymptotic.METHOD, if_large),
     (parametric_bootstrap.METHOD, always),
     (sandwich.METHOD, if_large),
@@ -68,20 +75,13 @@ TABLE: Table = (
     (bootstrap.CORRECTED, always),
     (bootstrap.PLAIN, if_named),
 )
-
-
-def _table(questions: Questions) -> Table:
-    """A kind of curve that none of those methods fits lists its own, best first, in `methods`.
-
-    Of a pair, the curve that allows fewer decides.
-    """
-    lists = [own for q in questions if (own := getattr(q.curve, "methods", None))]
-    return tuple((method, always) for method in min(lists, key=len)) if lists else TABLE
+FOR_REGRESSIONS: Table = ((induced.PIVOT, always), (induced.SANDWICH, always))
 
 
 def choose(questions: Questions, name: str | None, *kinds: type[Method]) -> Method:
     """The method that was named, or else the default, among those of the given kinds."""
-    rows = [row for row in _table(questions) if isinstance(row[0], kinds)]
+    table = FOR_REGRESSIONS if any(induced.is_induced(q.curve) for q in questions) else TABLE
+    rows = [row for row in table if isinstance(row[0], kinds)]
     if name is not None:
         options.choice("method", name, dict.fromkeys(method.name for method, _ in rows))
         rows = [(method, always) for method, _ in rows if method.name == name]

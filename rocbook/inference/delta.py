@@ -7,6 +7,7 @@ from scipy import special, stats
 
 from ..data.options import repeatable_rng
 from ..errors import or_refuse
+from ..families.likelihood import STEP
 from ..numerics.arrays import Array, Value, quiet
 from . import asymptotic
 from .method import Formula, unless_fitted_area
@@ -14,14 +15,13 @@ from .proportions import normal_quantile
 from .question import ask
 
 SATURATED = 5  # beyond this probit, the area's last digits are too few for a derivative
-_STEP = 0.01  # of a standard error
 
 
 def probit_slopes(fitted: Any) -> Array:
     """How far the area's probit moves per standard error, in each direction of the basis."""
-    step = _STEP * fitted.error_basis
+    step = STEP * fitted.error_basis
     up, down = (fitted.with_parameters(fitted.working[:, None] + s).auc for s in (step, -step))
-    return (special.ndtri(up) - special.ndtri(down)) / (2 * _STEP)
+    return (special.ndtri(up) - special.ndtri(down)) / (2 * STEP)
 
 
 def standard_error(fitted: Any) -> Value:

@@ -7,7 +7,6 @@ statistic then takes. For a rate this is exactly Clopper and Pearson's interval,
 rates the exact McNemar test.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
@@ -17,13 +16,13 @@ from ..data import product_limit
 from ..data.group import LEFT, RIGHT, Group
 from ..data.resampling import tallied
 from ..data.study import Study
-from ..data.weighting import reweighted_rows, weighted_studies
+from ..data.weighting import weighted_resamples
 from ..numerics.arrays import Array
 from . import optimum
 from .differences import difference
 from .draws import Draws
 from .method import FOR_FOLDS, Questions, Sampling, Sources
-from .pooling import pooled
+from .pooling import LONG_STUDY, pooled
 from .question import Kind, Question
 
 
@@ -74,13 +73,6 @@ def _range(question: Question, study: Study, unseen: list[Array]) -> Draws:
     return Draws(np.fmin.reduce(values), np.fmax.reduce(values))
 
 
-def _resamples(
-    questions: Questions, studies: list[Study], count: int, rng: np.random.Generator
-) -> Iterator[list[Study]]:
-    is_derived = any(question.curve.is_derived for question in questions)
-    return (reweighted_rows if is_derived else weighted_studies)(tallied(studies), count, rng)
-
-
 def _corrected(
     draws: Draws, question: Question, short: Study, count: int, rng: np.random.Generator
 ) -> Draws:
@@ -93,32 +85,36 @@ def _corrected(
     if (dependence := question.curve.dependence) > 1:
         draws = draws.recalibrated(lambda z: np.sqrt(dependence) * z)
     if question.kind is Kind.MAXIMUM:
-        seen_only = (
-            question.curve.on(study) for (study,) in _resamples([question], [short], count, rng)
-        )
-        draws = optimum.without_bias(
-            draws, np.concatenate([*map(question.measure, seen_only)]), centre
-        )
+        blocks = weighted_resamples([short], count, rng)
+        seen_only = [question.measure(question.curve.on(block.study)) for (block,) in blocks]
+        draws = optimum.without_bias(draws, np.concatenate(seen_only), centre)
     return optimum.across_the_gap(draws, question.curve) if question.is_threshold else draws
+
+
+def _shortened(question: Question) -> tuple[Question, Array]:
+    """The question of a curve that is cheap to draw, and its slope in what that holds fixed."""
+    curve, slopes = question.curve, []
+    if curve.study.scores.size > LONG_STUDY:
+        slopes = [(question.measure(a) - question.measure(b)) / 2 for a, b in curve.held_fixed()]
+        curve = curve.stand_in()
+    return replace(question, curve=curve), np.reshape(slopes, (-1, *question.estimate.shape))
 
 
 def draw(questions: Questions, count: int, rng: np.random.Generator) -> Draws:
     unit_weights = [np.reshape(question.curve.unit_weights, (2, 1, 1)) for question in questions]
-    if len(questions) == 1:
-        questions = [replace(questions[0], curve=questions[0].curve.for_drawing())]
-    studies = [question.curve.study for question in questions]
-    if len(studies) == 1:
-        studies = tallied(studies)
-    short = list(map(pooled, questions, studies))
-
+    questions, slopes = zip(*map(_shortened, questions), strict=True)
+    if len(questions) == 1:  # sorted rows are quicker to pool, but would no longer be paired
+        curve = questions[0].curve
+        questions = [replace(questions[0], curve=curve.on(*tallied([curve.study])))]
+    short = list(map(pooled, questions))
     ranges: list[list[Draws]] = [[] for _ in questions]
-    for block in _resamples(questions, short, count, rng):
-        weights = rng.standard_exponential((len(questions), 2, *block[0].shape, 1))
-        for which, question in enumerate(questions):
+    for blocks in weighted_resamples(short, count, rng):
+        weights = rng.standard_exponential((len(questions), 2, *blocks[0].study.shape, 1))
+        for which, (question, block) in enumerate(zip(questions, blocks, strict=True)):
             # Paired rates share their unseen subjects, which makes the test McNemar's.
             own = weights[0 if question.kind is Kind.RATES else which]
-            ranges[which].append(_range(question, block[which], list(unit_weights[which] * own)))
-
+            drawn = _range(question, block.study, list(unit_weights[which] * own))
+            ranges[which].append(drawn.shifted(block.pulls @ slopes[which]))
     found = []
     for question, study, own_ranges in zip(questions, short, ranges, strict=True):
         low, high = np.concatenate([[r.low, r.high] for r in own_ranges], axis=1)

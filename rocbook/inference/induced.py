@@ -11,11 +11,11 @@ import numpy as np
 from scipy import stats
 
 from ..errors import NoAnswerError
+from ..families.location_scale import MOST_SIMULATED
 from ..numerics import blocks
 from ..numerics.arrays import Array, both
 from .covariance import covariance, symmetric_root
 from .draws import Draws, contrast
-from .location_scale import MOST_SIMULATED
 from .method import Questions, Sampling
 
 

@@ -13,7 +13,7 @@ from ..numerics.quadrature import TOLERANCE
 from ..results import Band, Interval
 from .defaults import choose
 from .draws import MOST_FAILURES, checked_resamples, require_few_failures
-from .method import Formula, Sampling
+from .method import Formula, Sampling, can_be_drawn
 from .question import Kind, Question, Statistic, ask
 
 
@@ -30,8 +30,9 @@ def _drawn_limits(
     if curve.shape and method.takes_batches and alike and not whole:
         parts = blocks.block_slices(members, count * estimates[0].size)
     found = np.full((3, *estimates.shape), np.nan)
+    usable = can_be_drawn(question)
     for index in progress(parts, len(parts)):
-        if curve.shape and np.isnan(estimates[index]).all():
+        if not usable[index].any():
             continue
         draws = method.draw([question.part(index)], count, options.repeatable_rng(rng))
         if not curve.shape:

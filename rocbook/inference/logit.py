@@ -17,6 +17,8 @@ from .covariance import area_covariance, most_freedom, welch
 from .method import FOR_CLUSTERS, FOR_FOLDS, Formula, Sources, unless_ranked_area
 from .proportions import wilson
 
+ENOUGH_MISPLACED = 5  # the usual rule for an expected count under a normal approximation
+
 
 @dataclass(frozen=True, eq=False)
 class Area:

@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ..numerics.arrays import Value
+from ..errors import NoAnswerError
+from ..numerics.arrays import Array, Value
 from .draws import Draws
 from .question import Kind, Question
 
@@ -57,6 +58,21 @@ class AreaTest(Method):
     """A formula for the difference between the areas of two curves, paired or not."""
 
     test: Callable[[Any, Any, bool, float], Verdict]  # the last is the difference under the null
+
+
+def can_be_drawn(question: Question) -> Array:
+    """For each member of the flattened batch. One curve raises if its draws would show no error."""
+    curve = question.curve
+    is_perfect = hasattr(curve, "specification") and curve.specification.is_perfect(curve.working)
+    if curve.shape:
+        has_no_estimate = np.isnan(question.estimate).reshape(*curve.shape, -1).all(axis=-1)
+        return np.ravel(~(has_no_estimate | is_perfect))
+    if is_perfect:
+        raise NoAnswerError(
+            "The fit is the perfect curve, whose samples are all perfect and would show no error. "
+            "Use the empirical curve."
+        )
+    return np.array([True])
 
 
 def any_clustered(questions: Questions) -> bool:

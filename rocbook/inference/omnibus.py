@@ -13,7 +13,6 @@ REFERENCES = {
     "hotelling": "DeLong, DeLong and Clarke-Pearson (1988), referred to Hotelling's distribution",
     "holm": "The smallest adjusted p-value of Holm (1979)",
 }
-_ENOUGH_MISPLACED = 5  # the usual rule for an expected count under a chi-squared test
 
 
 def holm(pvalues: Array) -> Array:
@@ -40,7 +39,7 @@ def wald(curves: list[Any], paired: bool) -> tuple[float, int, list[logit.Area]]
 
 def is_reliable(areas: list[logit.Area], rank: int) -> bool:
     """Whether every area has enough misplaced subjects for a normal error and a variance."""
-    enough = (a.misplaced >= _ENOUGH_MISPLACED and a.variance > 0 for a in areas)
+    enough = (a.misplaced >= logit.ENOUGH_MISPLACED and a.variance > 0 for a in areas)
     return all(enough) and 0 < rank < min(float(area.freedom) for area in areas)
 
 

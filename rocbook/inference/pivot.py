@@ -6,7 +6,6 @@ solving for the parameters gives a curve that could have produced these estimate
 
 import numpy as np
 
-from ..families.family import PivotalFamily
 from ..families.separate import Separate
 from ..numerics import blocks
 from ..numerics.arrays import Array
@@ -20,12 +19,8 @@ def draw(questions: Questions, count: int, rng: np.random.Generator) -> Draws:
 
     def measure(size: int) -> Array:
         shape = (size,) + (1,) * len(fitted.shape)  # a batch's members share their random numbers
-        drawn = []
-        for which, family in enumerate(specification.families):
-            estimates = specification.natural(fitted.working, which)
-            pivots = family.pivots(fitted.study.groups[which], estimates, shape, rng)
-            drawn.append(family.to_working(pivots))
-        return question.measure(fitted.with_parameters(np.concatenate(drawn)))
+        drawn = specification.pivots(fitted.working, fitted.study.groups, shape, rng)
+        return question.measure(fitted.with_parameters(drawn))
 
     return Draws.of(map(measure, blocks.block_sizes(count, 32)))
 
@@ -34,10 +29,9 @@ def obstacle(questions: Questions) -> str | None:
     if found := unless_one_fit(questions):
         return found
     fitted = questions[0].curve
-    if isinstance(fitted.specification, Separate):
-        pairs = zip(fitted.specification.families, fitted.study.groups, strict=True)
-        if all(isinstance(family, PivotalFamily) and family.has_pivots(g) for family, g in pairs):
-            return None
+    specification = fitted.specification
+    if isinstance(specification, Separate) and specification.has_pivots(fitted.study.groups):
+        return None
     return f"needs pivots, and the {fitted.family} model has no pivots for these data"
 
 

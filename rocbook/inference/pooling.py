@@ -1,28 +1,31 @@
 """Making a study short before it is drawn from thousands of times."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from ..data.group import Group
 from ..data.study import Study
 from ..numerics.arrays import Array, Direction
 from .question import Kind, Question
 
-_MOST_SCORES = 2048
-_BINS = 512  # for each group
+BINS = 512  # for each group, unless a curve asks for another number
+LONG_STUDY = 4 * BINS  # subjects
+_AROUND = np.linspace(-8, 8, 65)  # standard errors
 
 
-def _quantile_edges(study: Study) -> Array:
-    """Scores at equal steps of arcsin(sqrt(rate)), which are equal numbers of standard errors.
+def _edges(tally: Group, bins: int, thresholds: Any) -> Array:
+    """Scores at equal steps of arcsin(sqrt(rate)), whose standard error is 1 / (2 sqrt(n)).
 
-    Bins are narrowest in the tails, where single subjects count.
+    Bins are narrowest in the tails, where single subjects count. A threshold can only move from
+    edge to edge, so around each of the `thresholds` the steps are a quarter of a standard error.
     """
-    shares = np.sin(np.linspace(0, np.pi / 2, _BINS + 1)) ** 2
-    edges = []
-    for group in study.groups:
-        rows = group.tally.running_weight[1:].searchsorted(shares * group.size)
-        edges.append(group.tally.values[np.minimum(rows, group.tally.length - 1)])
-    return np.union1d(*edges)
+    shares = tally.running_weight[tally.values.searchsorted(thresholds)] / tally.size
+    around = np.add.outer(np.arcsin(np.sqrt(shares)), _AROUND / (2 * np.sqrt(tally.size)))
+    angles = np.append(np.linspace(0, np.pi / 2, bins + 1), around)
+    rows = tally.running_weight[1:].searchsorted(np.sin(angles) ** 2 * tally.size)
+    return tally.values[np.minimum(rows, tally.length - 1)]
 
 
 def _onto(study: Study, edges: Array, direction: Direction) -> Study:
@@ -36,19 +39,22 @@ def _onto(study: Study, edges: Array, direction: Direction) -> Study:
     return replace(study, scores=replace(study.scores, values=edges[bins]), is_sorted=is_sorted)
 
 
-def binned(study: Study, direction: Direction) -> Study:
-    """A study with many distinct scores, on about a thousand of them."""
-    if sum(group.tally.length for group in study.groups) <= _MOST_SCORES:
-        return study
-    return _onto(study, _quantile_edges(study), direction)
+def binned(curve: Any, thresholds: Any = ()) -> Study:
+    """A curve's study with many distinct scores, on about a thousand of them."""
+    tallies = [group.tally for group in curve.study.groups]
+    if sum(tally.length for tally in tallies) <= 4 * curve.bins:
+        return curve.study
+    edges = np.union1d(*(_edges(tally, curve.bins, thresholds) for tally in tallies))
+    return _onto(curve.study, edges, curve.direction)
 
 
-def pooled(question: Question, study: Study) -> Study:
+def pooled(question: Question) -> Study:
     """The study with neighbouring scores merged, where the statistic can hardly tell them apart."""
-    scores = study.scores.values
-    if question.curve.is_derived:
-        return study
-    if question.kind is Kind.RATES and not study.is_censored and scores.dtype == np.float64:
-        edges = np.union1d(question.thresholds, [scores.min(), scores.max()])
-        return _onto(study, edges, question.curve.direction)
-    return binned(study, question.curve.direction)
+    curve, study, scores = question.curve, question.curve.study, question.curve.study.scores.values
+    fits_in_floats = scores.dtype.kind == "f" or np.abs(scores).max() < 2**53
+    if question.kind is Kind.RATES and fits_in_floats and not study.is_censored:
+        edges = np.union1d(question.thresholds(curve), [scores.min(), scores.max()])
+        # As in NumPy, a threshold of 0.7 means the single-precision score that prints so.
+        edges = edges.astype(scores.dtype if scores.dtype.kind == "f" else float)
+        return _onto(study, edges, curve.direction)
+    return binned(curve, question.thresholds(curve) if question.kind is Kind.SHAPE else ())

@@ -11,21 +11,18 @@ import numpy as np
 from scipy import special
 
 from ..data.group import for_fitting, members_of
-from ..families.proper_ratings import ProperRatings
 from ..numerics.arrays import Array, Value, bisect, quiet
 from ..numerics.newton import maximize
-from . import delta, profile_proper
-from .method import Formula, unless_fitted_area
+from ..numerics.quadrature import NODES
+from . import delta
+from .method import Formula, Questions, unless_fitted_area
 from .proportions import normal_quantile
 
-_STIFFNESS = 10  # the penalty lets r differ from z by about one part in this many
-_NODES = 512  # an area may need quadrature, so this sets the size of the blocks
+STIFFNESS = 10  # the penalty lets r differ from z by about one part in this many
 
 
 @quiet
 def limits(fitted: Any, level: float) -> tuple[Value, Value]:
-    if isinstance(fitted.specification, ProperRatings):
-        return profile_proper.limits(fitted, level)
     z, specification = normal_quantile(level), fitted.specification
     working = fitted.working.reshape(len(fitted.working), -1)
     likelihood = specification.likelihood(members_of(for_fitting(fitted.study.groups), slice(None)))
@@ -52,19 +49,26 @@ def limits(fitted: Any, level: float) -> tuple[Value, Value]:
 
     def limit(side: int) -> Array:
         def merit(trial: Array, index: Array) -> Array:
-            overshoot = root_deviance(trial, index) / z - (1 - 1 / _STIFFNESS)
-            return side * probit(trial) / (z * error[index]) - _STIFFNESS / 2 * overshoot**2
+            overshoot = root_deviance(trial, index) / z - (1 - 1 / STIFFNESS)
+            return side * probit(trial) / (z * error[index]) - STIFFNESS / 2 * overshoot**2
 
         start, fixed = on_the_boundary(side * z * step), specification.fixed(working)
-        peak = maximize(merit, start, cost=_NODES, fixed=fixed, tolerance=1e-7, iterations=25)
+        peak = maximize(merit, start, cost=NODES, fixed=fixed, tolerance=1e-7, iterations=25)
         return probit(on_the_boundary(peak.point - working))
 
     return delta.from_probits(fitted, np.reshape([limit(-1), limit(1)], (2, *fitted.shape)), level)
 
 
+def obstacle(questions: Questions) -> str | None:
+    if found := unless_fitted_area(questions):
+        return found
+    is_regular = questions[0].curve.specification.has_normal_limit
+    return None if is_regular else "sets out from standard errors, which these estimates may lack"
+
+
 METHOD = Formula(
     "profile",
     "Profile likelihood (Venzon and Moolgavkar 1988), found as by Neale and Miller (1997)",
-    unless_fitted_area,
+    obstacle,
     limits,
 )

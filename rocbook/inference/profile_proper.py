@@ -12,12 +12,14 @@ from scipy import special
 
 from ..data.group import for_fitting, members_of
 from ..errors import or_refuse
-from ..families.proper_ratings import LEANS
+from ..families.proper_ratings import LEANS, ProperRatings
 from ..numerics.arrays import Array, Value, quiet
 from ..numerics.newton import maximize
+from . import profile
+from .method import Formula, Questions, unless_fitted_area
+from .profile import STIFFNESS
 from .proportions import normal_quantile
 
-_STIFFNESS = 10
 _ROUNDS = 8
 _SLACK = 1e-4  # by which a limit's root deviance may miss z
 
@@ -40,12 +42,12 @@ def limits(fitted: Any, level: float) -> tuple[Value, Value]:
     def limit(side: int) -> Array:
         point = family.starts(tables, (middle if side < 0 else centre) + side * z * unit, LEANS)
         every, fixed = np.arange(point.shape[1]), family.fixed(point)
-        aim, reached = np.full(len(every), z - 1 / _STIFFNESS), np.full(len(every), -np.inf)
+        aim, reached = np.full(len(every), z - 1 / STIFFNESS), np.full(len(every), -np.inf)
 
         def merit(trial: Array, index: Array) -> Array:
             overshoot = np.maximum(root_deviance(trial, index) - aim[index], 0)
             push = side * family.probit(trial) / unit[index % members]
-            return push - _STIFFNESS / 2 * overshoot**2
+            return push - STIFFNESS / 2 * overshoot**2
 
         point[:, np.tile(~np.isfinite(centre if side > 0 else highest), len(LEANS))] = np.nan
         for _ in range(_ROUNDS):
@@ -66,3 +68,13 @@ def limits(fitted: Any, level: float) -> tuple[Value, Value]:
     reason = "The search for the profile limits failed. Try method='parametric_bootstrap'."
     low, high = or_refuse(found.reshape(2, *fitted.shape), failed, reason, fitted.shape)
     return low, high
+
+
+def obstacle(questions: Questions) -> str | None:
+    if found := unless_fitted_area(questions):
+        return found
+    is_proper = isinstance(questions[0].curve.specification, ProperRatings)
+    return None if is_proper else "is for proper binormal fits"
+
+
+METHOD = Formula("profile", profile.METHOD.reference, obstacle, limits)

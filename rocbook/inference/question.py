@@ -35,7 +35,7 @@ class Question:
     measure: Callable[[Any], Array]
     estimate: Array
     kind: Kind
-    thresholds: tuple[Any, ...] = ()  # those at which rates are read
+    thresholds: Callable[[Any], Array] = lambda curve: np.empty(0)  # at which it reads a curve
     is_threshold: bool = False  # whether the number is itself one
 
     def part(self, index: Any) -> "Question":
@@ -125,14 +125,19 @@ def ask(curve: Any, statistic: Statistic | None = None) -> Question:
     def nudged(along: float, up: float) -> Array:
         return _numbers(statistic(_Witness(curve, (along, up))), curve)
 
+    def thresholds(other: Any) -> Array:
+        statistic(seen := _Witness(other))
+        read = seen.fixed_thresholds + seen.found_thresholds
+        codes = [np.ravel(categories.to_codes(curve.levels, some)) for some in read]
+        return np.concatenate([[], *(some for some in codes if some.dtype.kind != "O")])
+
     witness = _Witness(curve)
     result = statistic(witness)
-    fixed = (categories.to_codes(curve.levels, t) for t in witness.fixed_thresholds)
     return Question(
         curve,
         lambda other: _numbers(statistic(other if other.shape else _Witness(other)), other),
         _numbers(result, curve),
         _kind(witness, nudged),
-        tuple(threshold for some in fixed for threshold in np.unique(some)),
+        thresholds,
         _is_category(result, curve) or any(result is t for t in witness.found_thresholds),
     )

@@ -8,35 +8,33 @@ from typing import Any
 
 import numpy as np
 
+from ..data.group import Group
+from ..families.likelihood import STEP
 from ..numerics import blocks
-from ..numerics.arrays import Array, both
-from .covariance import Influence, covariance, symmetric_root
+from ..numerics.arrays import Array
+from .covariance import covariance, symmetric_root
 from .draws import Draws, contrast
 from .method import Questions, Sampling, unless_regular
 
-_STEP = 0.01  # of a standard error
 
+def influences(fitted: Any, steps: Array) -> list[list[Array]]:
+    """For each step of one standard error, each group's influence values along it."""
 
-def _influences(fitted: Any) -> list[Influence]:
-    """One for each direction of the error basis, in which the information is one."""
-    groups = [group.as_floats() for group in fitted.study.groups]
+    def of_group(which: int, group: Group, step: Array) -> Array:
+        moved = (fitted.working + sign * STEP * step for sign in (1, -1))
+        populations = (fitted.specification.populations(working[:, None]) for working in moved)
+        up, down = (own.log_likelihood_terms(which, group) for own in populations)
+        return group.size * group.present(up - down, 0) / (2 * STEP)
 
-    def terms(shift: Array, which: int) -> Array:
-        populations = fitted.specification.populations((fitted.working + shift)[:, None])
-        return populations.log_likelihood_terms(which, groups[which])
-
-    def slopes(step: Array, which: int) -> Array:
-        return groups[which].present(terms(step, which) - terms(-step, which), 0) / (2 * _STEP)
-
-    steps = _STEP * fitted.error_basis.T
-    return [both(groups[g].size * slopes(step, g) for g in (0, 1)) for step in steps]
+    groups = [group.as_floats() for group in fitted.groups]
+    return [[of_group(which, group, step) for which, group in enumerate(groups)] for step in steps]
 
 
 def joint_values(questions: Questions, count: int, rng: np.random.Generator) -> list[Array]:
     """Draws of the statistic for one fit, or for each of two paired fits."""
     fits = [question.curve for question in questions]
-    influences = [influence for fitted in fits for influence in _influences(fitted)]
-    matrix = covariance(fits[0].study.groups, influences)[0]
+    each = [own for fitted in fits for own in influences(fitted, fitted.error_basis.T)]
+    matrix = covariance(fits[0].groups, each)[0]
     root = symmetric_root(np.nan_to_num(matrix))
 
     def measure(size: int) -> list[Array]:

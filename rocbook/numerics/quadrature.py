@@ -11,6 +11,7 @@ from scipy.special import expit, logit
 from .arrays import Array, Shape, leading, quiet
 
 TOLERANCE = 1e-9
+NODES = 512  # about how many points are held for each area, which sets the size of blocks
 _REACH = 30.0  # on the logit scale: what lies beyond is under 1e-13
 _LANDMARKS = np.concatenate([[0], expit([-18.0, -9, -4, -1.5, 0, 1.5, 4, 9, 18]), [1]])
 _MOST_PANELS = 20_000

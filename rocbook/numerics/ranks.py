@@ -14,11 +14,6 @@ def search(reference: Array, queries: Array, side: Side) -> Array:
             return _places_in_merge(reference, queries, side)
         rows = [search(row, queries, side) for row in reference.reshape(-1, reference.shape[-1])]
         return np.reshape(rows, reference.shape[:-1] + queries.shape)
-    if queries.ndim == 1 and len(queries) > 4 * _LONG_ROW:
-        # Two long runs of like length merge in linear time, which beats a binary search of each.
-        first, last = reference.searchsorted(queries[[0, -1]], side)
-        if last - first < 8 * len(queries):
-            return first + _places_in_merge(reference[first:last], queries, side)
     return reference.searchsorted(queries, side)
 
 

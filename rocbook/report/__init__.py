@@ -1,7 +1,8 @@
 """From a file or a table to a paper's Methods and Results (chapter 23).
 
-`reading` gets the columns, `analysis` puts them through the library's public calls, `wording`,
-`tables` and `figures` describe what came back, and `formats` writes the `document` that results.
+`reading` gets the columns, `analysis` puts them through the library's public calls, and
+`methods`, `findings`, `tables` and `figures` describe what came back. `result` puts those parts
+in order, as a `document` that `formats` writes.
 """
 
 from collections.abc import Mapping
@@ -48,7 +49,7 @@ def report(
 
     The checklist follows STARD, by Bossuyt and others (2015). A report can have a `time`,
     `covariates`, a `fold`, a sampling design or censored scores, but only one of these. With any
-    of the first four it fits no model, and does not correct a chosen cut-off for optimism.
+    of the first four it fits no model.
 
     Parameters
     ----------

@@ -95,7 +95,7 @@ def _marker(columns: dict[str, pd.Series], score: Score, settings: Settings) -> 
 
 def _area(marker: Marker, settings: Settings) -> None:
     curve, attempt = marker.curve, partial(_attempt, marker.notes)
-    marker.counts = designs.counts_of(curve, settings)
+    marker.counts = designs.counts_of(curve)
     marker.bounds = attempt("area", lambda: curve.auc_bounds)
     if marker.bounds and marker.bounds[0] == marker.bounds[1]:
         marker.interval = attempt("interval for the area", curve.confidence_interval)
@@ -161,7 +161,7 @@ def _add_cutoff(marker: Marker, settings: Settings, rule: str, find: Callable[[A
     if rule == "specificity":
         interval = partial(source.confidence_interval, statistic=lambda c: find(c).tpr)
         cutoff.at_target = attempt("interval at the target specificity", interval)
-    elif rule != "given" and not (source.is_fitted or source.is_derived):
+    elif rule != "given" and not source.is_fitted:
         correct = partial(source.optimism, n_resamples=marker.optimism_resamples)
         cutoff.optimism = attempt("correction", lambda: correct(**_costs(settings)))
 

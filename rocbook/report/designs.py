@@ -3,10 +3,12 @@
 import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 import rocbook as rb
 
+from ..data.group import Group
 from .settings import Score, Settings
 
 _OPTIONS = {"y_true": "label", "y_score": "scores", "pos_label": "pos_label"}
@@ -49,23 +51,17 @@ def curve_of(columns: dict[str, pd.Series], score: Score, settings: Settings) ->
         raise ValueError(f"Columns {settings.label!r} and {score.column!r}: {reason}") from error
 
 
-def counts_of(curve: Any, settings: Settings) -> dict[str, Any]:
+def counts_of(curve: Any) -> dict[str, Any]:
     """Who was analysed, and who was left out."""
     facts = curve.summary()["value"]
-    counts = facts.filter(regex="^(n |omitted|clusters|strata)|censored|at risk").to_dict()
-    if settings.time is None or not curve.study.omitted:
-        return counts
-    # The study sorts its omitted subjects by their event, which is not their group at the horizon.
-    kept = {what: count for what, count in counts.items() if not what.startswith("omitted")}
-    return kept | {"omitted": sum(curve.study.omitted.values())}
+    return facts.filter(regex="^(n |omitted|clusters|strata)|censored|at risk").to_dict()
 
 
 def groups_of(curve: Any) -> Any:
     """A plain curve with the same two groups of scores, for a figure of them."""
     if not curve.is_derived:
         return curve
-    scores = curve.study.scores
-    if not hasattr(curve, "weights"):
-        return rb.roc(curve.study.is_positive, scores.values, sample_weight=scores.counts)
-    negative, positive = curve.weights
-    return rb.roc(positive > 0, scores.values, sample_weight=scores.counts * (negative + positive))
+    scores = Group.joined(*curve.groups)
+    is_positive = np.repeat([False, True], [group.length for group in curve.groups])
+    used = scores.counts > 0
+    return rb.roc(is_positive[used], scores.values[used], sample_weight=scores.counts[used])

@@ -137,8 +137,6 @@ def _cutoffs(analysis: Analysis) -> Iterator[str]:
     yield from _used("Intervals at a cut-off", rates)
     if tables and any(cutoff.rule != "given" for _, cutoff in cutoffs):
         yield "These intervals treat the cut-off as fixed."
-    if any(m.curve.is_derived and cutoff.rule in ("cost", "youden") for m, cutoff in cutoffs):
-        yield "The rates at a chosen cut-off were not corrected for optimism."
     if tables and settings.prevalence is not None:
         share = "that of the sample" if settings.prevalence == "sample" else settings.prevalence
         yield f"For predictive values the prevalence was taken to be {share}."

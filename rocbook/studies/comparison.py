@@ -15,7 +15,7 @@ from ..inference.defaults import choose
 from ..inference.delong import NO_SPREAD
 from ..inference.differences import difference
 from ..inference.draws import MOST_FAILURES, Draws, checked_resamples, require_few_failures
-from ..inference.method import AreaTest, Limits, Method, Questions, Sampling, Verdict
+from ..inference.method import AreaTest, Limits, Method, Questions, Sampling, Verdict, can_be_drawn
 from ..inference.question import Statistic, ask
 from ..numerics.arrays import Seed, Value, quiet
 from ..numerics.progress import progress
@@ -78,10 +78,10 @@ def _drawn_verdict(
     count = checked_resamples(n_resamples, 0.95, members)
     gap = questions[0].estimate - questions[1].estimate
     low, high = np.full((2, count, members), np.nan)
-    for member in progress(range(members), members):
-        if not (shape and np.isnan(gap.flat[member])):
-            drawn = _differences([q.part(member) for q in questions], methods, count, rng)
-            low[:, member], high[:, member] = drawn.low, drawn.high
+    usable = np.flatnonzero(can_be_drawn(questions[0]) & can_be_drawn(questions[1]))
+    for member in progress(usable, len(usable)):
+        drawn = _differences([q.part(member) for q in questions], methods, count, rng)
+        low[:, member], high[:, member] = drawn.low, drawn.high
     failures = Draws(low, high).failures.reshape(shape)
     if not shape:
         require_few_failures(failures, count)

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..data import counting, options
-from ..data.design import Units
-from ..data.follow_up import FollowUp, followed
+from ..data.follow_up import FollowUp, followed, span_in_words
 from ..data.study import Study
 from ..errors import NoAnswerError
 from ..inference.logit import Area
@@ -93,16 +92,6 @@ def _concordant(stages: Array, ranks: Array, weights: Array, counts: Array) -> A
     return totals
 
 
-def _refusal(study: Study, horizon: float | None) -> NoAnswerError:
-    times, is_present = study.covariates["time"], study.scores.counts > 0
-    first, last = times[is_present & study.is_positive].min(), times[is_present].max()
-    by_then = "" if horizon is None else f" by the horizon {horizon:g}"
-    return NoAnswerError(
-        f"No pair can be put in order: nobody outlasts an event{by_then}. The first event is at "
-        f"{first:g}, and the follow-up ends at {last:g}."
-    )
-
-
 def _require_follow_up(study: Study, horizon: float) -> None:
     """Past a last time that is censored, pairs remain whose order nothing can tell."""
     times, is_present = study.covariates["time"], study.scores.counts > 0
@@ -167,13 +156,17 @@ def concordance(
     stages, ranks = _stages(study), np.unique(study.scores.values, return_inverse=True)[1]
     roles = _comparable(stages, 0, weights, counts)
     if not (total := counts @ roles[0]) > 0:
-        raise _refusal(study, horizon)
+        by_then = "" if horizon is None else f" by the horizon {horizon:g}"
+        raise NoAnswerError(
+            f"No pair can be put in order: nobody outlasts an event{by_then}. "
+            f"{span_in_words(study)}"
+        )
     ranks = ranks if direction == "higher" else ranks.max() - ranks
     pairs, tied = np.add(*roles), np.add(*_comparable(stages, ranks, weights, counts))
     wins = _concordant(stages, ranks, weights, counts) + tied / 2
     estimate = np.clip(counts @ wins / (2 * total), 0, 1)  # each pair was seen from both ends
 
-    units, influence = Units(study), (wins - estimate * pairs) / total
+    units, influence = study.sampled_units, (wins - estimate * pairs) / total
     (cohort,) = units.strata
     variance = cohort.total(units.totals(influence)[cohort.values] ** 2)
     # Kish's effective numbers of earlier and of later subjects, and the number of disjoint pairs.

@@ -14,7 +14,7 @@ from ..inference.covariance import covariance, welch
 from ..numerics.arrays import Array, Direction, kept, quiet
 from ..results import Interval, show
 from . import triples
-from .base import CutoffPair
+from .base import CutoffPair, Surface
 from .estimated import EstimatedSurface
 from .stages import PAIRS, Stages
 
@@ -22,7 +22,7 @@ _VOLUME = "The volume of Nakas and Yiannoutsos (2004), with the variance of "
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class EmpiricalSurface(EstimatedSurface):
+class EmpiricalSurface(Surface, EstimatedSurface):
     """The surface of observed scores, made by `surface`."""
 
     stages: Stages
@@ -45,14 +45,14 @@ class EmpiricalSurface(EstimatedSurface):
 
     @kept
     def volume(self) -> float:
-        return float(np.clip(self.stages.groups[1].mean(self.influence[1]), 0, 1))
+        return float(np.clip(self.groups[1].mean(self.influence[1]), 0, 1))
 
     def youden(self) -> CutoffPair:
         require_distinct_floats("For two cut-offs, the scores", self.stages.study.scores.values)
         return super().youden()
 
     def __repr__(self) -> str:
-        sizes = "{:.10g}, {:.10g} and {:.10g}".format(*(g.size for g in self.stages.groups))
+        sizes = "{:.10g}, {:.10g} and {:.10g}".format(*(g.size for g in self.groups))
         kind = f"Empirical surface of {sizes} scores"
         return f"{kind}, {self.direction} is later: volume {show(self.volume)}"
 
@@ -60,7 +60,7 @@ class EmpiricalSurface(EstimatedSurface):
     @quiet
     def uncertainty(self) -> tuple[logit.Area, str]:
         total, parts = self.covariance()
-        units, study = [group.units for group in self.stages.groups], self.stages.study
+        units, study = [group.units for group in self.groups], self.stages.study
         freedom = min(welch([part[0, 0] for part in parts], units), study.scores.units - 1)
         reference = self._cite(logit.METHOD.reference)
         if not study.is_clustered:
@@ -70,9 +70,9 @@ class EmpiricalSurface(EstimatedSurface):
 
     def _variance_of_variance(self) -> Array:
         """Welch takes placement values for normal, but a few outliers can carry their variance."""
-        pairs = zip(self.influence, self.stages.groups, strict=True)
+        pairs = zip(self.influence, self.groups, strict=True)
         squares = [(own - self.volume) ** 2 / (group.size - 1) for own, group in pairs]
-        return covariance(self.stages.groups, [squares])[0][0, 0]
+        return covariance(self.groups, [squares])[0][0, 0]
 
     def _cite(self, variance: str) -> str:
         clusters = "; with clusters, Obuchowski (1997)" if self.stages.study.is_clustered else ""

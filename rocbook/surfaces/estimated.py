@@ -1,18 +1,20 @@
 """What empirical and fitted surfaces share: they come from data, and so have sampling error."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from typing import Any, Self
 
+from ..curves import summary
 from ..data.columns import examples
+from ..data.counting import as_count
+from ..data.group import Group
 from ..errors import NoAnswerError
 from ..inference.covariance import covariance
 from ..numerics.arrays import Array
 from ..results import Interval
-from .base import Surface
 from .stages import PAIRS, Stages
 
 
-class EstimatedSurface(Surface):
+class EstimatedSurface(ABC):
     """An empirical or a fitted surface, which `compare` takes."""
 
     stages: Stages
@@ -37,6 +39,10 @@ class EstimatedSurface(Surface):
     ) -> Interval: ...
 
     @property
+    def groups(self) -> list[Group]:
+        return self.stages.groups
+
+    @property
     def standard_error(self) -> float:
         """The standard error of the volume; see chapter 31.
 
@@ -52,13 +58,13 @@ class EstimatedSurface(Surface):
     def covariance(self, *others: Self) -> tuple[Array, list[Array]]:
         """Of this volume and those of paired surfaces, with each class's own part of it."""
         self.stages.study.require_whole_weights("A standard error or an interval")
-        for label, group in zip(self.order, self.stages.groups, strict=True):
+        for label, group in zip(self.stages.order, self.groups, strict=True):
             if group.units < 2:
                 raise NoAnswerError(
                     f"Class {examples([label])} has one subject or one cluster, which shows "
                     "nothing of its spread. Each class needs at least two."
                 )
-        return covariance(self.stages.groups, [s.influence for s in (self, *others)])
+        return covariance(self.groups, [s.influence for s in (self, *others)])
 
     def further_rows(self) -> dict[str, Any]:
         return {}
@@ -73,24 +79,17 @@ class EstimatedSurface(Surface):
         >>> round(table.loc["volume", "value"], 3)
         0.566
         """
-        import pandas as pd
+        return summary.table(_summary_rows(self) | self.further_rows())
 
-        study, best = self.stages.study, self.youden()
-        rows: dict[str, Any] = {"direction": self.direction}
-        for label, group in zip(self.order, self.stages.groups, strict=True):
-            rows[f"n, class {label}"] = int(group.size) if group.size % 1 == 0 else group.size
-        rows |= {"omitted": sum(study.omitted.values())} if study.omitted else {}
-        rows |= {"clusters": study.scores.units} if study.is_clustered else {}
-        rows["volume"] = self.volume
-        try:
-            interval = self.confidence_interval()
-            rows |= {"95% low": interval.low, "95% high": interval.high}
-            rows["interval method"] = interval.method
-        except NoAnswerError as reason:
-            rows["no interval"] = str(reason)
-        for (a, b), curve in zip(PAIRS, self.curves, strict=True):
-            rows[f"AUC, {self.order[b]} against {self.order[a]}"] = curve.auc
-        rows["Youden's index"] = best.index
-        rows |= dict(zip(("first threshold", "second threshold"), best.thresholds, strict=True))
-        rows |= {f"true rate, class {k}": r for k, r in zip(self.order, best.rates, strict=True)}
-        return pd.Series(rows | self.further_rows(), dtype=object).to_frame("value")
+
+def _summary_rows(surface: Any) -> summary.Rows:
+    order, best = surface.order, surface.youden()
+    rows: summary.Rows = {"direction": surface.direction}
+    rows |= {f"n, class {k}": as_count(g.size) for k, g in zip(order, surface.groups, strict=True)}
+    rows |= summary.study_rows(surface.stages.study) | {"volume": surface.volume}
+    rows |= summary.interval_rows(surface)
+    for (a, b), curve in zip(PAIRS, surface.curves, strict=True):
+        rows[f"AUC, {order[b]} against {order[a]}"] = curve.auc
+    rows["Youden's index"] = best.index
+    rows |= dict(zip(("first threshold", "second threshold"), best.thresholds, strict=True))
+    return rows | {f"true rate, class {k}": rate for k, rate in zip(order, best.rates, strict=True)}

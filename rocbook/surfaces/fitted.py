@@ -10,23 +10,21 @@ from ..curves.fitted import FittedCurve
 from ..data import options
 from ..data.columns import examples
 from ..errors import NoAnswerError
-from ..families.family import Family, PivotalFamily
-from ..families.likelihood import log_likelihood_terms
+from ..families.family import Family
+from ..families.likelihood import STEP
 from ..families.separate import Separate
-from ..inference import delta, pivot
+from ..inference import delta, pivot, sandwich
 from ..inference.covariance import welch
 from ..inference.draws import Draws, checked_resamples, require_few_failures
 from ..numerics import blocks
 from ..numerics.arrays import Array, Seed, Value, kept, quiet
-from ..numerics.quadrature import TOLERANCE
+from ..numerics.quadrature import NODES, TOLERANCE
 from ..results import Interval, show
 from .empirical import EmpiricalSurface
 from .estimated import EstimatedSurface
 from .model import ModelSurface, volume_of
 from .stages import PAIRS, Stages
 
-_STEP = 0.01  # of a standard error
-_NODES = 512  # about how many points quadrature holds for each volume
 _DELTA = (
     "The delta method (Xiong and others 2006), on the probit scale with Welch's degrees of freedom"
 )
@@ -79,12 +77,17 @@ class FittedSurface(ModelSurface, EstimatedSurface):
         return f"{kind}, {self.direction} is later: volume {show(self.volume)}"
 
     @property
-    def _estimates(self) -> list[Array]:
-        """Each class's parameters, on the scale on which they are fitted."""
-        return [*np.split(self.models[0].working, 2), np.split(self.models[1].working, 2)[1]]
+    def specification(self) -> Separate:
+        return Separate(*[self.fitted_family] * 3)
 
-    def _law(self, working: Array) -> Any:
-        return self.fitted_family.law(*self.fitted_family.from_working(working))
+    @property
+    def working(self) -> Array:
+        """The three classes' parameters, on the scale on which they are fitted."""
+        return np.concatenate([self.models[0].working, np.split(self.models[1].working, 2)[1]])
+
+    def _volumes(self, working: Array) -> Array:
+        laws = self.specification.populations(working).laws
+        return volume_of(laws, self.direction, working.shape[1:])
 
     def _require_independence(self) -> None:
         if self.stages.study.is_clustered:
@@ -94,8 +97,8 @@ class FittedSurface(ModelSurface, EstimatedSurface):
 
     @kept
     @quiet
-    def _steps(self) -> list[tuple[Array, Array]]:
-        """For each class, small independent shifts of its parameters, and the volume's slopes."""
+    def _slopes(self) -> tuple[Array, Array]:
+        """The error basis, and how far the volume moves along each of its directions."""
         self._require_independence()
         if self.fitted_family.has_edge or abs(special.ndtri(self.volume)) > delta.SATURATED:
             cause = "cannot cover an edge" if self.fitted_family.has_edge else "fails near 0 and 1"
@@ -103,44 +106,26 @@ class FittedSurface(ModelSurface, EstimatedSurface):
                 f"The delta method, on which a fitted volume's standard error and comparisons "
                 f"rest, {cause}. Use the empirical surface, or an interval by pivots."
             )
-        found = []
-        for place, (group, own) in enumerate(zip(self.stages.groups, self._estimates, strict=True)):
-            likelihood = self.fitted_family.likelihood(group.tally.as_floats())
-            step = _STEP * likelihood.error_basis(own[:, None])[..., 0]
-            shifts = [np.hstack([step, -step]) * (k == place) for k in range(3)]
-            laws = [self._law(w[:, None] + s) for w, s in zip(self._estimates, shifts, strict=True)]
-            up, down = np.split(volume_of(laws, self.direction, (2 * step.shape[1],)), 2)
-            if np.isnan(up - down).any():
-                raise NoAnswerError("The likelihood is too flat for limits. Fit a simpler family.")
-            found.append((step, (up - down) / (2 * _STEP)))
-        return found
+        centre, tallies = self.working[:, None], [group.tally.as_floats() for group in self.groups]
+        basis = self.specification.error_basis(centre, tallies)[..., 0]
+        up, down = (self._volumes(centre + sign * STEP * basis) for sign in (1, -1))
+        if np.isnan(up - down).any():
+            raise NoAnswerError("The likelihood is too flat for limits. Fit a simpler family.")
+        return basis, (up - down) / (2 * STEP)
 
     @kept
     @quiet
     def uncertainty(self) -> tuple[_OnProbitScale, str]:
-        parts = [np.sum(slopes**2) for _, slopes in self._steps]
-        freedom = welch(parts, [group.size for group in self.stages.groups])
+        parts = [np.sum(own**2) for own in np.split(self._slopes[1], 3)]
+        freedom = welch(parts, [group.size for group in self.groups])
         return _OnProbitScale(self.volume, sum(parts), freedom), _DELTA
 
     @kept
     @quiet
     def influence(self) -> list[Array]:
-        """The slope of each row's log-likelihood, along the shift that moves the volume most."""
-        found = []
-        for group, own, (step, slopes) in zip(
-            self.stages.groups, self._estimates, self._steps, strict=True
-        ):
-            laws = (self._law(own + sign * step @ slopes) for sign in (1, -1))
-            up, down = (log_likelihood_terms(law, group.as_floats()) for law in laws)
-            found.append(group.size * group.present(up - down, 0) / (2 * _STEP))
-        return found
-
-    def _pivot_volumes(self, family: PivotalFamily, size: int, rng: Any) -> Array:
-        laws = [
-            family.law(*family.pivots(group, family.from_working(own), (size,), rng))
-            for group, own in zip(self.stages.groups, self._estimates, strict=True)
-        ]
-        return volume_of(laws, self.direction, (size,))
+        """Along the shift of the parameters that moves the volume most."""
+        basis, slopes = self._slopes
+        return sandwich.influences(self, (basis @ slopes)[None])[0]
 
     @quiet
     def confidence_interval(
@@ -162,17 +147,18 @@ class FittedSurface(ModelSurface, EstimatedSurface):
         >>> fitted.confidence_interval(method="delta")
         Interval(low=0.4633, high=0.6102, level=0.95, method='delta')
         """
-        level, family = options.between("level", level), self.fitted_family
-        methods = ("pivot", "delta") if isinstance(family, PivotalFamily) else ("delta",)
+        level, specification = options.between("level", level), self.specification
+        methods = ("pivot", "delta") if specification.has_pivots(self.groups) else ("delta",)
         method = options.choice("method", methods[0] if method is None else method, methods)
-        if method == "delta" or not isinstance(family, PivotalFamily):
+        if method == "delta":
             found, reference = self.uncertainty
             low, high = found.limits((1 - level) / 2)
             return Interval(low, high, level, method, reference=reference)
         self._require_independence()
         count, generator = checked_resamples(n_resamples, level), options.repeatable_rng(rng)
-        sizes = blocks.block_sizes(count, _NODES)
-        draws = Draws.of(self._pivot_volumes(family, size, generator) for size in sizes)
+        sizes = blocks.block_sizes(count, NODES)
+        drawn = (specification.pivots(self.working, self.groups, (n,), generator) for n in sizes)
+        draws = Draws.of(map(self._volumes, drawn))
         require_few_failures(draws.failures, count)
         low, high = draws.limits(level)
         # A volume is known only to the tolerance, so limits that round to 0 or 1 move off it.

@@ -274,7 +274,6 @@ def test_the_exponential_allows_zeros_unless_a_category_has_nothing_else():
         (lambda: of_psa(LAST.assign(age="old")), "only one category"),
         (lambda: of_psa().given(), "age"),
         (lambda: of_psa().given(age=np.inf), "finite values"),
-        (lambda: of_psa().given(age=60).accuracy(4), "no subjects of its own"),
         (lambda: of_psa().given(age=60).confidence_interval(method="logit"), "'pivot', 'sandwich'"),
         (lambda: of_psa(cluster=LAST["id"] % 2).tests, "has 2 clusters"),
         (
@@ -292,3 +291,10 @@ def test_the_exponential_allows_zeros_unless_a_category_has_nothing_else():
 def test_refusals(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+def test_a_specific_curve_has_the_table_of_a_cutoff():
+    curve = of_psa().given(age=60)
+    limits = curve.confidence_interval(statistic=lambda c: c.at(4).tpr)
+    row = curve.accuracy(4).loc["sensitivity"].tolist()
+    assert row == [pytest.approx(curve.positive.sf(4)), *limits, "pivot"]

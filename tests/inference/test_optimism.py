@@ -20,7 +20,7 @@ def test_binning_a_long_study_hardly_changes_the_correction(monkeypatch):
     rng = np.random.default_rng(0)
     curve = rb.roc(negative=rng.normal(size=3000), positive=rng.normal(1, size=3000))
     binned = curve.optimism()
-    monkeypatch.setattr("rocbook.inference.optimism.binned", lambda study, direction: study)
+    monkeypatch.setattr("rocbook.inference.optimism.binned", lambda curve: curve.study)
     full = curve.optimism()
     loss = full.apparent.index - full.corrected.index
     assert binned.corrected.index == pytest.approx(full.corrected.index, abs=loss / 4)

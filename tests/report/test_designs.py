@@ -42,6 +42,12 @@ def test_an_outcome_in_time_has_the_areas_and_the_counts_of_r():
     assert "Of the scores" not in found.results
 
 
+def test_a_chosen_cutoff_is_corrected_for_optimism_in_any_design():
+    for kind in ("time-dependent", "cross-validated", "weighted"):
+        rates = made(kind).accuracy.query("rule == 'youden'")[["estimate", "corrected"]].dropna()
+        assert 0 < rates["estimate"].sum() - rates["corrected"].sum() < 0.15
+
+
 def test_no_censored_subject_counts_as_a_control_at_a_cutoff():
     table = made("time-dependent").accuracy.loc["score5"]
     controls = MAYO.loc[MAYO["days"] > 1826.25, "score5"]
@@ -61,7 +67,7 @@ def test_the_flow_of_subjects_adds_up_with_missing_entries():
         death=MAYO["death"].map({0: "alive", 1: "dead"}).mask(MAYO.index == 5),
     )
     found = report(write(data), **IN_TIME, pos_label="dead", cutoffs={"score5": 6})
-    assert found.subjects[["in the data", "omitted"]].iloc[0].tolist() == [312, 3]
+    assert found.subjects[["in the data", "omitted subjects"]].iloc[0].tolist() == [312, 3]
     assert "left out 3 of 312." in found.results
 
 
@@ -86,7 +92,7 @@ def test_the_other_designs_give_the_librarys_curves():
 @pytest.mark.parametrize(
     ("kind", "words"),
     [
-        ("time-dependent", ["recorded in days", "censored by then", "not corrected for optimism"]),
+        ("time-dependent", ["recorded in days", "censored by then", "cumulative/dynamic"]),
         ("covariate-adjusted", ["age (linear) and sex (in categories)", "Thresholds therefore"]),
         ("cross-validated", ["within a fold of the cross-validation (fold)"]),
         ("weighted", ["chance of selection (weight)", "strata (school_type)"]),

@@ -144,7 +144,7 @@ def test_messy_columns_are_read_as_roc_reads_them():
     assert list(surface.youden().thresholds) == ["mid", "hi"]
     assert list(surface.at("mid", "mid").rates) == [1, 0, 1]
     table = surface.summary()["value"]
-    assert (table["omitted"], table["n, class mild"]) == (2, 1)
+    assert (table["omitted subjects"], table["n, class mild"]) == (2, 1)
     assert table["AUC, severe against mild"] == 0.75
     assert "Class 'mild' has one subject" in table["no interval"]
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import integrate, special
 
 from ...inference.covariance import welch
-from ...inference.logit import Area
+from ...inference.logit import ENOUGH_MISPLACED, Area
 from ...inference.proportions import combine
 from ...numerics.arrays import Array, bisect
 from .aim import Aim, Sizes
@@ -18,13 +18,12 @@ REFERENCE = (
     "model of Obuchowski and McClish (1997), put into the logit interval (Pepe 2003); for two "
     "markers, into that of Zou and Donner (2008)"
 )
-_ENOUGH_MISPLACED = 5  # the usual rule for an expected count under a normal approximation
 
 
 def is_reliable(aim: Aim, sizes: Sizes) -> bool:
     """Whether each area's errors amount to enough wholly misplaced subjects."""
     areas = aim.values if aim.is_paired or aim.width else (*aim.values, aim.null)
-    return all(min(sizes) * min(area, 1 - area) >= _ENOUGH_MISPLACED - 1e-9 for area in areas)
+    return all(min(sizes) * min(area, 1 - area) >= ENOUGH_MISPLACED - 1e-9 for area in areas)
 
 
 def _shared(first: float, second: float, correlation: float) -> float:

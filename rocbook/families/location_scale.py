@@ -11,12 +11,12 @@ import numpy as np
 from scipy import special
 
 from ..errors import NoAnswerError
-from ..families.exponential import Exponential
-from ..families.family import Family
-from ..families.normal import Lognormal, Normal
-from ..families.weibull import Weibull
 from ..numerics import blocks
 from ..numerics.arrays import Array, kept, quiet
+from .exponential import Exponential
+from .family import Family
+from .normal import Lognormal, Normal
+from .weibull import Weibull
 
 MOST_SIMULATED = 500  # from this many scores, the estimates are taken to be normal
 _LOG_ZERO = -1000.0  # stands for the logarithm of a score of zero

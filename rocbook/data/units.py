@@ -11,17 +11,17 @@ from ..errors import NoAnswerError
 from ..numerics.arrays import Array, Value, kept, sum_by
 from ..numerics.ranks import distinct_rows
 from .group import Group
-from .study import Study
 
 
 @dataclass(frozen=True, eq=False)
 class Units:
-    study: Study
+    rows: Group
+    strata_of_rows: Array
 
     @kept
     def _layout(self) -> tuple[Array, Array, Array]:
         """Each row's unit, and each unit's stratum and number of copies."""
-        scores, strata = self.study.scores, self.study.covariates["strata"]
+        scores, strata = self.rows, self.strata_of_rows
         if scores.clusters is None:
             return np.arange(scores.length), strata, scores.counts
         examples, units = distinct_rows([strata, scores.clusters])
@@ -29,15 +29,15 @@ class Units:
 
     def totals(self, values: Array) -> Array:
         """From a value for each subject to one for each unit."""
-        if not self.study.is_clustered:
+        if self.rows.clusters is None:
             return values
-        return sum_by(self._layout[0], values * self.study.scores.counts)
+        return sum_by(self._layout[0], values * self.rows.counts)
 
     def to_subjects(self, times_drawn: Array) -> Array:
         """From how often each unit was drawn, to how often each row's subjects were."""
-        if not self.study.is_clustered:
+        if self.rows.clusters is None:
             return times_drawn
-        return times_drawn[..., self._layout[0]] * self.study.scores.counts
+        return times_drawn[..., self._layout[0]] * self.rows.counts
 
     @kept
     def strata(self) -> list[Group]:
