@@ -176,6 +176,25 @@ def sampled() -> Iterator[Cell]:
         yield Cell("derived", "weighted area", "two clusters a stratum", setting, 1000, run)
 
 
+def long_studies() -> Iterator[Cell]:
+    """Beyond 2,048 subjects, a stand-in with pooled scores is drawn in the curve's place."""
+    shapes = ("normal", "positives' spread fourfold", "exponential")
+    for shape, area, source in named_markers(shapes, (0.85,)):
+        cell = partial(Cell, "derived", replications=300)
+        for errors, size in product(
+            ("empirical", "normal"), ((3000, 40), (60, 2500), (2000, 2000))
+        ):
+            if (errors, shape) != ("normal", "exponential"):
+                run = partial(_adjusted, source, errors, "three sites", size, HEIGHT)
+                question = f"adjusted {HEIGHT}, {errors} errors"
+                yield cell(question, f"{shape}, three sites", area + sizes_of(size), run=run)
+        run = partial(_folded, source, 5, (2000, 1000), HEIGHT)
+        yield cell(f"{HEIGHT} over folds", f"{shape}, 5 folds", area + "2000/1000", run=run)
+        for design in ("low scores seldom verified", "three strata"):
+            run, setting = partial(_sampled, source, design, 2000, HEIGHT), "about 4000/2000"
+            yield cell(f"weighted {HEIGHT}", f"{shape}, {design}", area + setting, run=run)
+
+
 def _precision(source: Marker, sizes: Any, prevalence: Any, count: int, rng: Any) -> Any:
     interval = source.curve(*normals(sizes, count, rng)).confidence_interval(
         statistic=lambda c: c.average_precision(prevalence), n_resamples=RESAMPLES, rng=rng
@@ -195,5 +214,5 @@ def precision() -> Iterator[Cell]:
 
 
 def cells() -> Iterator[Cell]:
-    for part in (adjusted, folded, sampled, precision):
+    for part in (adjusted, folded, sampled, long_studies, precision):
         yield from part()

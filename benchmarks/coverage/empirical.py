@@ -12,9 +12,13 @@ import rocbook as rb
 
 from ..populations import model_with
 from .cells import Cell, one_by_one, sizes_of
-from .markers import ADJUSTABLE, BAND, SHAPES, STATISTICS, Marker, marker, normals
+from .markers import ADJUSTABLE, BAND, MOSTLY_TIED, SHAPES, STATISTICS, Marker, marker, normals
 
 RESAMPLES = 399
+CHOSEN = {
+    "cut-off for 90% specificity": lambda c: c.at(fpr=0.1).threshold,
+    "sensitivity at that cut-off": lambda c: c.at(fpr=0.1).tpr,
+}
 SIZES = ((10, 10), (25, 25), (100, 10), (10, 100), (500, 30), (355, 177), (2000, 2000))
 
 
@@ -32,7 +36,7 @@ def _area(source: Marker, sizes: Any, count: int, rng: Any) -> Any:
 
 def areas() -> Iterator[Cell]:
     for (shape, area, source), sizes in product(
-        named_markers(SHAPES, (0.6, 0.8, 0.95, 0.99)), SIZES
+        named_markers(SHAPES | MOSTLY_TIED, (0.6, 0.8, 0.95, 0.99)), SIZES
     ):
         count = 1000 if sum(sizes) > 1000 else 4000
         run = partial(_area, source, sizes)
@@ -54,6 +58,14 @@ def _statistic(source: Marker, sizes: Any, statistic: Any, count: int, rng: Any)
     )
 
 
+def _statistic_of_long(source: Marker, size: int, statistic: Any, count: int, rng: Any) -> Any:
+    def interval() -> Any:
+        curve = source.curve(*rng.standard_normal((2, size)))
+        return curve.confidence_interval(statistic=statistic, n_resamples=RESAMPLES, rng=rng)
+
+    return statistic(source.truth(2_000_000)), {"default": one_by_one([interval] * count)}
+
+
 def statistics() -> Iterator[Cell]:
     shapes = [shape for shape in SHAPES if shape != "outliers (Cauchy)"][:-1]
     grid = product(named_markers(shapes, (0.65, 0.92)), ((25, 25), (100, 15), (200, 200)))
@@ -63,6 +75,9 @@ def statistics() -> Iterator[Cell]:
     for name in ("Youden's index", "Youden's cut-off"):  # where the cube-root law has set in
         run = partial(_statistic, marker("normal", 0.8), (3000, 3000), STATISTICS[name])
         yield Cell("statistics", name, "normal", "area 0.8, 3000/3000", 400, run)
+    for name, size in product(CHOSEN, (3000, 50_000)):  # where scores are pooled into bins
+        run = partial(_statistic_of_long, marker("normal", 0.8), size, CHOSEN[name])
+        yield Cell("statistics", name, "normal", f"area 0.8, {size}/{size}", 400, run)
 
 
 def band_limits(batch: Any, whole: bool, rng: Any) -> Any:

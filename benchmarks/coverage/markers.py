@@ -19,6 +19,14 @@ def _five_ratings(z: Any, shift: float) -> Any:
     return 1.0 * np.digitize(z, np.linspace(-0.5, abs(shift) + 0.5, 4))
 
 
+def _grades(z: Any, *cuts: float) -> Any:
+    return 1.0 * np.digitize(z, cuts)
+
+
+def _counts(z: Any, mean: float) -> Any:
+    return _grades(z, *special.ndtri(special.pdtr(range(5), mean)))
+
+
 # Each takes the two groups' normal numbers and a separation, which raises the area.
 SHAPES: dict[str, Callable[[Any, Any, float], tuple[Any, Any]]] = {
     "normal": lambda x, y, d: (x, y + d),
@@ -27,9 +35,17 @@ SHAPES: dict[str, Callable[[Any, Any, float], tuple[Any, Any]]] = {
     "outliers (Cauchy)": lambda x, y, d: (_cauchy(x), _cauchy(y) + np.sinh(d)),
     "five ratings": lambda x, y, d: (_five_ratings(x, d), _five_ratings(y + d, d)),
     "yes or no": lambda x, y, d: (1.0 * (x > d / 2), 1.0 * (y > -d / 2)),
-    # These two have no separation to choose.
+    # These have no separation to choose.
     "5% of positives score low": lambda x, y, d: (x, np.where(y < -1.645, y + 1, y + 8)),
     "rare sign, 1% against 10%": lambda x, y, d: (1.0 * (x > 2.28), 1.0 * (y > 1.27)),
+}
+# Nearly everybody has one score, but there are more than two.
+MOSTLY_TIED: dict[str, Callable[[Any, Any, float], tuple[Any, Any]]] = {
+    "rare sign in two grades": lambda x, y, d: (_grades(x, 2.05, 2.33), _grades(y, 1.64, 1.96)),
+    "nine in ten undetected": lambda x, y, d: (np.maximum(x, 1.6), np.maximum(y + 0.4, 1.6)),
+    "rare counts": lambda x, y, d: (_counts(x, 0.05), _counts(y, 0.15)),
+    "nine in ten at the ceiling": lambda x, y, d: (np.minimum(x, -1), np.minimum(y + 0.5, -1)),
+    "positives rated alike": lambda x, y, d: (_grades(x, -0.3, 1), _grades(y, -2, 1.4)),
 }
 ADJUSTABLE = tuple(SHAPES)[:6]
 
@@ -40,7 +56,7 @@ class Marker:
     separation: float = 0.0
 
     def curve(self, negative: Any, positive: Any) -> rb.EmpiricalCurve:
-        scores = SHAPES[self.shape](negative, positive, self.separation)
+        scores = (SHAPES | MOSTLY_TIED)[self.shape](negative, positive, self.separation)
         make = rb.roc_batch if np.ndim(negative) > 1 else rb.roc
         return make(negative=scores[0], positive=scores[1])
 

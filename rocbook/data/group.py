@@ -92,6 +92,14 @@ class Group:
     def highest(self) -> Value:
         return self._extreme(-1, np.maximum, -np.inf)
 
+    @property
+    def share_at_median(self) -> Value:
+        """If most subjects have one score, then it is the median, and this is their share."""
+        rows = self.tally
+        after = rows.running_weight[..., 1:]
+        middle = np.sum(after < after[..., -1:] / 2, axis=-1, keepdims=True)
+        return rows.mean(rows.values == gather(rows.values, middle))
+
     def _extreme(self, end: int, choose: np.ufunc, otherwise: float) -> Value:
         if self.is_sorted and self.weights is None:
             return self.values.take(end, axis=-1)

@@ -4,20 +4,36 @@ It is DeLong's variance on the logit scale, with Welch's degrees of freedom. Tha
 on the subjects who are misplaced, so a study with less than one subject's worth of them cannot
 estimate it. Birnbaum and Klose's bound, A (1 - A) / min(n0, n1), then takes its place: it holds
 for any two distributions, and makes the interval Wilson's for the smaller group.
+
+A group in which nearly everybody has one score shows too little of its spread as well. Each limit
+then allows for one more subject, who was not seen, and who pulls the area towards that limit.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from scipy import special
 
+from ..data.group import Group
 from ..numerics.arrays import Array, Value, quiet
 from .covariance import area_covariance, most_freedom, welch
 from .method import FOR_CLUSTERS, FOR_FOLDS, Formula, Sources, unless_ranked_area
 from .proportions import wilson
 
 ENOUGH_MISPLACED = 5  # the usual rule for an expected count under a normal approximation
+
+
+def unseen_among_ties(groups: Sequence[Group], units: Sequence[Value]) -> Value:
+    """One more subject's share of a group in which most have one score, and few do not."""
+    shares = []
+    for group, count in zip(groups, units, strict=True):
+        tied = group.share_at_median
+        is_nearly_constant = (tied > 0.5 + 1e-9) & (count * (1 - tied) < ENOUGH_MISPLACED - 1e-9)
+        shares.append(is_nearly_constant / (count + 1))
+    return reduce(np.maximum, shares)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +44,14 @@ class Area:
     variance: Array
     freedom: Array
     fewest: Value  # independent units in the smaller group
-    unseen: Value = 0  # the share of a group by which one more subject could outweigh the average
+    unseen: Value = 0  # the share of a group that one subject who was not seen could take
 
     @classmethod
     def of(cls, curve: Any, parts: list[Array], variance: Array) -> "Area":
         units = curve.units
         freedom = np.minimum(welch(parts, units), most_freedom(curve.study))
-        return cls(np.asarray(curve.auc), variance, freedom, np.minimum(*units), curve.unseen)
+        unseen = np.maximum(curve.unseen, unseen_among_ties(curve.groups, units))
+        return cls(np.asarray(curve.auc), variance, freedom, np.minimum(*units), unseen)
 
     @property
     def misplaced(self) -> Array:
@@ -42,7 +59,7 @@ class Area:
         return self.fewest * np.minimum(self.auc, 1 - self.auc)
 
     def _limit(self, end: int, tail: Value) -> Array:
-        """Towards an area of 0 or of 1, where a heavy subject who was not seen would pull it."""
+        """Towards an area of 0 or of 1, where a subject who was not seen would pull it."""
         pull = self.unseen * (end - self.auc)
         auc, error = self.auc + pull, np.sqrt(self.variance + pull**2)
         reach = -special.stdtrit(self.freedom, tail) * error / (auc * (1 - auc))
@@ -75,6 +92,10 @@ def limits(curve: Any, level: float) -> tuple[Value, Value]:
 ALSO: Sources = FOR_CLUSTERS | FOR_FOLDS
 ALSO["allowing for an unseen heavy subject, after Fay and Feuer (1997)"] = lambda questions: any(
     question.curve.unseen for question in questions
+)
+FOR_TIES = "allowing for an unseen subject among ties, after Benavoli and others (2015)"
+ALSO[FOR_TIES] = lambda questions: any(
+    np.any(unseen_among_ties(q.curve.groups, q.curve.units)) for q in questions
 )
 METHOD = Formula(
     "logit",

@@ -66,7 +66,10 @@ class EmpiricalSurface(Surface, EstimatedSurface):
         if not study.is_clustered:
             freedom = np.fmin(freedom, 2 * total[0, 0] ** 2 / self._variance_of_variance())
             reference += "; the degrees of freedom are at most those of Pan and Wall (2002)"
-        return logit.Area(np.asarray(self.volume), total[0, 0], freedom, min(units)), reference
+        if unseen := logit.unseen_among_ties(self.groups, units):
+            reference += f"; {logit.FOR_TIES}"
+        volume = np.asarray(self.volume)
+        return logit.Area(volume, total[0, 0], freedom, min(units), unseen), reference
 
     def _variance_of_variance(self) -> Array:
         """Welch takes placement values for normal, but a few outliers can carry their variance."""

@@ -157,3 +157,42 @@ def test_a_derived_curve_pairs_with_a_plain_one_only_on_one_design():
     assert same.standard_error == pytest.approx(0, abs=1e-8)
     with pytest.raises(ValueError, match="same sampling_weight"):
         rb.compare(MAKERS["sampled"](data), plain, paired=True)
+
+
+def long_table():
+    """The positives are older, so the regression's error counts; it is shared by both scores."""
+    data = table(2400)
+    return data.assign(age=data["age"] + 25 * data["y"])
+
+
+@EACH
+@pytest.mark.parametrize("is_clustered", [False, True])
+def test_a_long_study_s_stand_in_gives_the_spread_of_the_full_draws(
+    make, is_clustered, monkeypatch
+):
+    data = long_table()
+    a, b = (make(data, x, cluster=data["id"] if is_clustered else None) for x in ("score", "other"))
+
+    def spread():
+        options = {"statistic": lambda c: c.partial_auc(fpr=(0, 0.5)), "n_resamples": 400}
+        low, high = a.confidence_interval(0.68, **options)
+        return high - low, rb.compare(a, b, paired=True, **options).standard_error
+
+    quick = spread()
+    monkeypatch.setattr("rocbook.inference.dirichlet.LONG_STUDY", np.inf)
+    monkeypatch.setattr("rocbook.inference.dirichlet.pooled", lambda question: question.curve.study)
+    assert quick == pytest.approx(spread(), rel=0.2)
+
+
+def test_lots_keep_the_variance_of_a_small_heavy_stratum():
+    rng = np.random.default_rng(0)
+    y, strata = np.arange(20_000) % 2, np.arange(20_000) < 200
+    score = rng.normal(size=len(y)) + y + 2 * strata
+    curve = rb.roc(y, score, sampling_weight=np.where(strata, 100, 1), strata=strata)
+    low, high = curve.confidence_interval(0.6827, method="dirichlet")
+    assert (high - low) / 2 - 1 / curve.units[0] == pytest.approx(curve.standard_error, rel=0.15)
+
+
+def test_an_adjusted_curve_has_no_cutoff_whose_optimism_could_be_told():
+    with pytest.raises(rb.NoAnswerError, match="no one threshold"):
+        MAKERS["adjusted"](table()).optimism()

@@ -332,3 +332,35 @@ def test_the_profile_interval_of_two_censored_exponentials():
     low, high = fitted.confidence_interval()
     assert 2 * (profile(fitted.auc) - profile(np.array([low, high]))) == approx(3.8415, abs=1e-3)
     assert (low, high) == approx((0.36, 0.89), abs=0.005)
+
+
+@pytest.mark.parametrize("size", [100_000, 1_000_000])
+def test_a_chosen_threshold_of_a_long_study_has_a_quantile_s_error(size):
+    z = stats.norm.ppf((np.arange(size) + 0.5) / size)
+    curve = rb.roc(negative=z, positive=z + 1)
+    for rate in (0.1, 0.25):
+        low, high = curve.confidence_interval(statistic=lambda c, p=rate: c.at(fpr=p).threshold)
+        error = np.sqrt(rate * (1 - rate) / size) / stats.norm.pdf(stats.norm.isf(rate))
+        assert high - low == pytest.approx(2 * 1.96 * error, rel=0.1)
+
+
+def test_a_group_with_nearly_one_score_is_covered():
+    negatives, positives = [0.98, 0.01, 0.01], [0.95, 0.025, 0.025]
+    truth = positives @ (np.cumsum(negatives) - np.divide(negatives, 2))
+    rng = np.random.default_rng(0)
+    scores = rng.choice(3, (2000, 300), p=negatives), rng.choice(3, (2000, 30), p=positives)
+    found = rb.roc_batch(negative=scores[0], positive=scores[1]).confidence_interval()
+    assert np.mean((found.low <= truth) & (truth <= found.high)) > 0.93
+    alone = rb.roc(negative=scores[0][0], positive=scores[1][0]).confidence_interval()
+    assert list(alone) == pytest.approx([found.low[0], found.high[0]])
+    assert "Benavoli" in alone.reference
+
+
+def test_whole_and_single_precision_scores_get_the_same_draws_at_a_threshold():
+    rng = np.random.default_rng(0)
+    y, scores, ids = np.arange(80) % 2, rng.integers(0, 30, 80), np.arange(80) // 4
+    found = [
+        rb.roc(y, scores.astype(kind), cluster=ids).accuracy(12)["low"].dropna().tolist()
+        for kind in (float, int, np.float32)
+    ]
+    assert found[0] == found[1] == found[2]
