@@ -12,7 +12,7 @@ from docutils import nodes
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from .terms import is_term
+from .terms import headwords, is_term
 
 _PASSAGES = (
     nodes.title,
@@ -34,8 +34,9 @@ def _text(node: nodes.Node) -> str:
     return ("" if isinstance(node, nodes.TextElement) else " ").join(map(_text, node.children))
 
 
-def _is_definition(node: nodes.Element) -> bool:
-    return any(label.startswith("terms-") for label in node["ids"])
+def _defined_in(node: nodes.Element) -> int:
+    """The number of the chapter if the passage defines a term, and otherwise 0."""
+    return next((int(name.split("-")[1]) for name in node["ids"] if name.startswith("terms-")), 0)
 
 
 def _is_section(node: nodes.Node) -> bool:
@@ -51,9 +52,10 @@ def _passage(node: nodes.Element) -> dict[str, Any]:
         return {"text": f"{name}: {_text(summary)}", "names": [name, name.split(".")[-1]]}
     if isinstance(node, nodes.literal_block):
         return {"text": node.astext(), "isCode": True}
-    if _is_definition(node):
-        italics = map(_text, node.findall(nodes.emphasis))
-        return {"text": _text(node), "terms": list(filter(is_term, italics))}
+    if chapter := _defined_in(node):
+        terms = filter(is_term, map(_text, node.findall(nodes.emphasis)))
+        entries = [entry for term in terms for entry in headwords(term, chapter)]
+        return {"text": _text(node), "terms": entries}
     is_heading = isinstance(node, nodes.title) and isinstance(node.parent, nodes.section)
     return {"text": _text(node), "names": [_text(node)] if is_heading else []}
 
@@ -61,7 +63,7 @@ def _passage(node: nodes.Element) -> dict[str, Any]:
 def _parts(parent: nodes.Element) -> Iterator[nodes.Element]:
     for child in parent.children:
         if isinstance(child, nodes.Element) and not _is_section(child):
-            is_passage = isinstance(child, _PASSAGES) or _is_definition(child)
+            is_passage = isinstance(child, _PASSAGES) or _defined_in(child)
             yield from [child] if is_passage else _parts(child)
 
 
