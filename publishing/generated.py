@@ -15,6 +15,7 @@ def sources() -> str:
     """The package's note on its data, with each row of its wide table as a paragraph."""
     text = (ROOT / "rocbook" / "datasets" / "SOURCES.md").read_text("utf-8")
     rows = [line.strip("| ").split(" | ") for line in text.splitlines() if line.startswith("| `")]
+    rows.sort(key=lambda row: row[0].strip("`"))
     entry = "{}\n: {} rows. {}. Copy and terms: {}.\n: {}."
     return "\n\n".join([text.split("\n\n")[1], *(entry.format(*row) for row in rows)])
 
@@ -37,6 +38,7 @@ def lessons(*numbers: str) -> str:
         first = read(path).cells[0].source
         link = f"{{numref}}`Chapter %s <{re.findall(r'ch-[a-z-]+', first)[0]}>`"
         aims = "Students learn" + re.findall(r"^You will learn(.+)", first, re.MULTILINE)[0]
+        aims = re.sub(r"\byour\b", "their", re.sub(r"\byou\b", "they", aims))
         mistakes = (
             tagged(read(solutions_of(path)).cells, "mistakes")[0].source if exercises(path) else ""
         )
