@@ -198,6 +198,7 @@ class AdjustedCurve(DerivedCurve):
         else:
             residuals = Polygon(self._standardised, "higher").meeting(rates.ravel(), FPR)[0]
         means = self.design.at(**covariates) @ self._columns[2] @ coefficients
+        options.common_shape({"fpr": rates, "a covariate": means})
         return as_value(means + self._sign * sigma[0] * residuals.reshape(rates.shape))
 
     def require_spread(self) -> None:

@@ -48,7 +48,7 @@ class Curve(ABC):
 
     @property
     def auc(self) -> Value:
-        """The area under the curve: the chance that a positive outranks a negative.
+        """The area under the curve, which is the chance that a positive outranks a negative.
 
         A model's is a closed form where one applies, or else quadrature to 1e-9.
         See chapters 2 and 3, and Bamber (1975).

@@ -89,6 +89,14 @@ def _has_gaps(data: Any) -> bool:
     return getattr(data, "nlevels", 1) == 1 and getattr(data, "hasnans", False)
 
 
+def declared_categories(data: Any) -> list[Any] | None:
+    """Those of a pandas or polars column of a categorical type, as far as it orders them."""
+    dtype: Any = getattr(data, "dtype", None)
+    if type(dtype).__name__ in ("CategoricalDtype", "Enum"):
+        return list(dtype.categories)
+    return [] if type(dtype).__name__ == "Categorical" else None
+
+
 def read(name: str, data: Any) -> Column:
     """Turn any container into a one-dimensional array, without interpreting its entries."""
     if type(data) is np.ndarray and data.ndim == 1:

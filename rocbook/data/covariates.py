@@ -34,14 +34,6 @@ def _named_columns(table: Any) -> dict[str, Any]:
     return {str(getattr(table, "name", None) or "x0"): table}
 
 
-def _declared_categories(data: Any) -> list[Any] | None:
-    """Those of a pandas or polars column of a categorical type, as far as it orders them."""
-    dtype: Any = getattr(data, "dtype", None)
-    if type(dtype).__name__ in ("CategoricalDtype", "Enum"):
-        return list(dtype.categories)
-    return [] if type(dtype).__name__ == "Categorical" else None
-
-
 def _read(column: Column, declared: list[Any] | None) -> Column:
     """Numbers, or else categories, in their `declared` order or in that of their names."""
     if column.values.dtype.kind in "OUST" or declared is not None:
@@ -119,10 +111,7 @@ class Design:
                 f"Give a value for each covariate, {list(self.categories)}; got {list(values)}."
             )
         codes = {name: self._codes(name, value) for name, value in values.items()}
-        if len({c.shape for c in codes.values() if c.ndim == 1 and c.size > 1}) > 1:
-            lengths = ", ".join(f"{name} has {c.size}" for name, c in codes.items())
-            raise ValueError(f"Give each covariate one value, or as many as the rest: {lengths}.")
-        return self._matrix(codes, np.broadcast_shapes(*(c.shape for c in codes.values())))
+        return self._matrix(codes, options.common_shape(codes))
 
     def require_estimable(self, study: Study, which: int) -> None:
         """Refuse a regression that the subjects of one group cannot determine."""
@@ -152,7 +141,7 @@ def study_with(
 
     def reader(name: str) -> gate.Reader:
         def read(column: Column) -> Column:
-            column = _read(column, _declared_categories(named[name]))
+            column = _read(column, columns.declared_categories(named[name]))
             levels[name] = column.levels
             return column
 

@@ -1,6 +1,6 @@
 """Checks on the options of public calls."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -73,6 +73,15 @@ def rates(name: str, value: Any) -> Array:
             "Write a percentage as a fraction."
         )
     return array
+
+
+def common_shape(arrays: Mapping[str, Array]) -> Shape:
+    """The shape to which several arguments broadcast."""
+    try:
+        return np.broadcast_shapes(*(array.shape for array in arrays.values()))
+    except ValueError:
+        sizes = ", ".join(f"{name} has {array.size}" for name, array in arrays.items())
+        raise ValueError(f"Give each one value, or as many as the rest: {sizes}.") from None
 
 
 def repeatable_rng(rng: Seed) -> np.random.Generator:

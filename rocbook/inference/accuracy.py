@@ -1,6 +1,7 @@
 """The table of a test at one cut-off (chapter 24)."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,12 +9,14 @@ from scipy import special
 
 from ..data import options
 from ..errors import NoAnswerError
-from ..numerics.arrays import Value, quiet
+from ..numerics.arrays import Array, Value, quiet
 from ..results import OperatingPoint
-from . import proportions
+from . import intervals, proportions
+from .question import ask
 
 Row: TypeAlias = tuple[Value, Value, str, str]  # low, high, method, reference
 
+Measure: TypeAlias = Callable[[OperatingPoint], Value]
 _OF_ONE_RATE = {"exact": "Clopper and Pearson (1934)", "wilson": "Wilson (1927)"}
 _COUNTS = "true positives", "false negatives", "false positives", "true negatives"
 
@@ -27,8 +30,8 @@ def _has_counts(curve: Any) -> bool:
     return not (curve.is_fitted or curve.is_derived or curve.study.is_censored)
 
 
-def _measures(prevalence: float | None) -> dict[str, Callable[[OperatingPoint], Value]]:
-    measures: dict[str, Callable[[OperatingPoint], Value]] = {
+def _measures(prevalence: float | None) -> dict[str, Measure]:
+    measures: dict[str, Measure] = {
         "sensitivity": lambda point: point.sensitivity,
         "specificity": lambda point: point.specificity,
         "positive likelihood ratio": lambda point: np.divide(point.tpr, point.fpr),
@@ -76,6 +79,19 @@ def _from_counts(counts: list[int], prevalence: Any, method: str, level: float) 
     return rows
 
 
+def _from_draws(
+    curve: Any, threshold: Any, measures: list[Measure], method: str | None, level: float
+) -> list[Row]:
+    def measure(drawn: Any) -> Array:
+        point = drawn.at(threshold)
+        return np.stack([of_point(point) for of_point in measures], axis=-1)
+
+    of_one_rate = ask(curve, lambda drawn: drawn.at(threshold).tpr)
+    question = replace(of_one_rate, measure=measure, estimate=measure(curve))
+    found = intervals.several(question, level, method, 2000, None)
+    return [(low, high, found.method, found.reference) for low, high in zip(*found, strict=True)]
+
+
 def _share_of_positives(curve: Any, prevalence: Any) -> float | None:
     if not isinstance(prevalence, str):
         return None if prevalence is None else options.between("prevalence", prevalence)
@@ -104,14 +120,7 @@ def accuracy(curve: Any, threshold: Any, prevalence: Any, method: str | None, le
         name = options.choice("method", method or "exact", _OF_ONE_RATE)
         rows = _from_counts(counts, prevalence, name, level)
     else:
-        intervals = (
-            curve.confidence_interval(
-                level, method=method, statistic=lambda c, f=f: f(c.at(threshold))
-            )
-            for f in measures.values()
-        )
-        rows = [(i.low, i.high, i.method, i.reference) for i in intervals]
-
+        rows = _from_draws(curve, threshold, list(measures.values()), method, level)
     table = {}
     if _has_counts(curve):
         table = {

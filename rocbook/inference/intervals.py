@@ -66,6 +66,16 @@ def interval(
     return Interval(low, high, level, method.name, failures.astype(int), method.cite([question]))
 
 
+def several(
+    question: Question, level: float, name: str | None, count: int, rng: Seed, whole: bool = False
+) -> Interval:
+    """Limits for several numbers of a curve, which are all read from the same draws."""
+    method = choose([question], name, Formula, Sampling)
+    assert isinstance(method, Sampling)  # every formula refuses all but the area
+    low, high, failures = _drawn_limits(question, method, level, count, rng, whole)
+    return Interval(low, high, level, method.name, failures.astype(int), method.cite([question]))
+
+
 @quiet
 def band(
     curve: Any,
@@ -82,8 +92,6 @@ def band(
     if not grid.size:
         raise ValueError("fpr must hold at least one rate.")
     question = Question(curve, methodcaller("tpr", grid), curve.tpr(grid), Kind.SHAPE)
-    method = choose([question], name, Formula, Sampling)
-    assert isinstance(method, Sampling)  # every formula refuses all but the area
-    low, high, failures = _drawn_limits(question, method, level, count, rng, whole)
-    failures = failures.max(axis=-1).astype(int)
-    return Band(grid, low, high, level, whole, method.name, failures, method.cite([question]))
+    found = several(question, level, name, count, rng, whole)
+    failures = found.failures.max(axis=-1)
+    return Band(grid, found.low, found.high, level, whole, found.method, failures, found.reference)

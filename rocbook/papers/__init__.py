@@ -21,6 +21,8 @@ from ..families.lindley_law import LindleyLaw
 from ..numerics.arrays import Direction, Value, as_value, quiet
 
 #: The numbers in the running text of Kaushal, Jain and Sharma, by section.
+#:
+#: :meta hide-value:
 KAUSHAL_TEXT = MappingProxyType(
     {
         "2.1": {"auc": 0.921433},
@@ -132,7 +134,7 @@ def balaswamy_threshold(curve: ModelCurve, fpr: Any) -> Value:
 
 
 def balaswamy_tpr(curve: ModelCurve, fpr: Any) -> Value:
-    """Their equations 10, 16 and 21 (with its last exponent mended): the approximate curve.
+    """Their equations 10, 16 and 21 (read as their tables require): the approximate curve.
 
     >>> model = rb.model_roc(negative=rb.lindley(1.0), positive=rb.lindley(0.5))
     >>> round(rb.papers.balaswamy_tpr(model, 0.1), 3), round(model.tpr(0.1), 3)

@@ -89,10 +89,8 @@ def _add_word_table(document: Any, rows: list[list[str]], width: int) -> None:
         for cell, text in zip(cells, row, strict=False):
             run = cell.paragraphs[0].add_run(text)
             run.font.size, run.bold = Pt(9), row is rows[0] or len(row) == 1
-    header = table.rows[0]._tr.get_or_add_trPr()  # noqa: SLF001
-    header.append(
-        OxmlElement("w:tblHeader")
-    )  # repeats on each page; python-docx has no call for it
+    # The header repeats on each page, for which python-docx has no call.
+    table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # noqa: SLF001
 
 
 def word(blocks: list[Block]) -> bytes:

@@ -26,20 +26,15 @@ def _data(table: Table | None) -> pd.DataFrame | None:
 class Report:
     """What `report` returns. A notebook shows all of it, and `print` its Methods and Results.
 
-    Attributes
-    ----------
-    methods, results : str
-        Paragraphs for a paper.
-    references, notes : list of str
-        The works that are cited; and what the data did not allow, with the reasons.
-    subjects, areas, checklist : table
-        Who was analysed and who left out; each area with its interval; STARD's items.
-    comparisons, accuracy, models : table or None
-        Each pair of scores; each cut-off's counts and rates; each fitted model.
-    omnibus : Comparisons or None
-        The test that all areas are equal.
-    curves, fits : dict
-        Each score's curve, and its fitted curve if it has one.
+    `methods` and `results` are paragraphs for a paper. `references` lists the works that they cite,
+    and `notes` what the data did not allow, with the reasons.
+
+    The table `subjects` says who was analysed and who left out, `areas` has each area with its
+    interval, and `checklist` STARD's items. `comparisons` has each pair of scores, `accuracy` each
+    cut-off's counts and rates, and `models` each fitted model; each is None if it would be empty.
+
+    `omnibus` is the test that all areas are equal, or None. The dicts `curves` and `fits` hold each
+    score's curve, and its fitted curve if it has one.
     """
 
     def __init__(self, analysis: Analysis) -> None:

@@ -205,7 +205,8 @@ def readers(
     reader, case : column
         Who made the reading, and of which case.
     modality : column, optional
-        How the case was shown. Leave it out for the mean area of a single modality.
+        How the case was shown. Leave it out for the mean area of a single modality. Modalities
+        come in the order of their names, or in that of a categorical column's categories.
     random_readers : bool
         Whether conclusions are to hold for the population of readers, or only for these.
     covariance : {"delong", "jackknife"}

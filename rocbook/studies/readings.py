@@ -28,7 +28,10 @@ def _named(name: str, data: Any, numbers: Array) -> tuple[list[Any], Array]:
     rows = slice(None) if numbered.missing is None else ~numbered.missing
     known, first = np.unique(numbered.values[rows], return_index=True)
     ids = column.values[rows][first].tolist()
-    return [i.strip() if isinstance(i, str) else i for i in ids], np.searchsorted(known, numbers)
+    declared = {name: place for place, name in enumerate(columns.declared_categories(data) or [])}
+    order = np.argsort([declared.get(name, 0) for name in ids], kind="stable")
+    names = [ids[k].strip() if isinstance(ids[k], str) else ids[k] for k in order]
+    return names, order.argsort()[np.searchsorted(known, numbers)]
 
 
 def _listed(names: list[list[Any]], found: Array) -> str:

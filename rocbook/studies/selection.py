@@ -56,7 +56,7 @@ def compare_families(
 
     Beside each stand the goodness-of-fit p-values of the two groups, its area and the empirical
     area (or, under censoring, its bounds). `note` gives the reason where a family cannot be
-    fitted. The default is every family but "ratings", whose likelihood is no density.
+    fitted. The default is every family but those for ratings, which have no density.
 
     The AIC is that of Akaike (1974), and differs from a fit's own in two ways that chapter 13
     explains: an edge counts as two parameters, and a rounded score as an interval.

@@ -61,9 +61,10 @@ class Surface(ABC):
         >>> rb.model_surface(*[stats.uniform()] * 3).height(0.25, [0.25, 0.9])
         array([0.5, 0. ])
         """
-        specificity = options.rates("first", first)
-        past_first = self.curves[0].tpr(1 - specificity)
-        past_second = self.curves[1].fpr(options.rates("last", last))
+        rates = {"first": options.rates("first", first), "last": options.rates("last", last)}
+        options.common_shape(rates)
+        past_first = self.curves[0].tpr(1 - rates["first"])
+        past_second = self.curves[1].fpr(rates["last"])
         return as_value(np.maximum(past_first - past_second, 0))
 
     def at(self, first: Any, second: Any) -> CutoffPair:

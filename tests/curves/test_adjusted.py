@@ -125,3 +125,9 @@ def test_the_report_keeps_polars_categories():
     grade = pl.Series(["2", "1", "1", "1"] * 3, dtype=pl.Enum(["2", "1"]))
     report = rb.report(pl.DataFrame({"y": [0, 0, 1, 1] * 3, "s": grade}), label="y", scores="s")
     assert "0.750" in report.results
+
+
+def test_rates_and_covariates_of_unequal_lengths_are_named():
+    curve = rb.adjusted_roc([0, 0, 0, 0, 1], [1, 3, 2, 5, 4], covariates={"age": [1, 2, 3, 4, 5]})
+    with pytest.raises(ValueError, match="fpr has 2, a covariate has 3"):
+        curve.threshold(fpr=[0.1, 0.2], age=[1, 2, 3])

@@ -249,3 +249,13 @@ def test_plans_say_what_they_cannot_do():
     assert "optimistic" not in pilot.sample_size(0.05, n_readers=5).assumptions
     franken = study_of(rb.datasets.load("franken"))
     assert "optimistic" in franken.sample_size(0.05, n_readers=5).assumptions
+
+
+def test_a_categorical_column_sets_the_order_of_the_modalities():
+    mri = rb.datasets.load("van_dyke")
+    ids = mri[["reader", "modality", "case"]]
+    plain = rb.readers(mri["truth"], mri["rating"], **ids)
+    turned = ids.assign(modality=pd.Categorical(mri["modality"], [2, 1]))
+    study = rb.readers(mri["truth"], mri["rating"], **turned)
+    assert study.areas.equals(plain.areas.loc[[2, 1]])
+    assert study.differences.loc[(2, 1), "low"] == pytest.approx(-plain.differences["high"].item())

@@ -169,3 +169,8 @@ def test_the_figures_lines_lie_on_the_surface_and_its_labels_stay_text():
     with pytest.raises(ValueError, match="projection='3d'"):
         rb.plot.surface(model, ax=plt.subplots()[1])
     plt.close("all")
+
+
+def test_rates_of_unequal_lengths_are_named():
+    with pytest.raises(ValueError, match="first has 2, last has 3"):
+        rb.model_surface(*[stats.uniform()] * 3).height([0.1, 0.2], [0.1, 0.2, 0.3])
