@@ -102,6 +102,22 @@ class WeightedCurve(DerivedCurve):
     def geometry(self) -> Polygon:
         return Polygon(self.groups, self.direction)
 
+    def _count(self, chosen: Array) -> Value:
+        return counting.as_count(chosen @ self.study.scores.counts)
+
+    @property
+    def n_negative(self) -> Value:
+        return self._count(self.weights[0] > 0)
+
+    @property
+    def n_positive(self) -> Value:
+        return self._count(self.weights[1] > 0)
+
+    @property
+    def n_weightless(self) -> Value:
+        """The subjects who are in neither group, though they are part of the design."""
+        return self._count(np.add(*self.weights) == 0)
+
     @property
     def influence(self) -> Influence:
         groups, area = self.groups, np.asarray(self.auc)[..., None]

@@ -11,7 +11,6 @@ from ..data.study import Study
 from ..errors import NoAnswerError
 from ..families.likelihood import STEP
 from ..families.obstacles import Failures
-from ..families.populations import Populations
 from ..families.separate import Separate
 from ..families.specification import Specification
 from ..families.unbiased import unbiased_auc
@@ -22,12 +21,11 @@ from ..results import GoodnessOfFit
 from . import summary
 from .empirical import EmpiricalCurve
 from .estimated import EstimatedCurve
-from .model import ModelCurve
-from .smooth import Smooth
+from .model import ParametricCurve
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FittedCurve(ModelCurve, EstimatedCurve):
+class FittedCurve(ParametricCurve, EstimatedCurve):
     """A model curve whose parameters were estimated, made by `fit`.
 
     Attributes
@@ -38,7 +36,7 @@ class FittedCurve(ModelCurve, EstimatedCurve):
     """
 
     specification: Specification
-    working: Array  # the parameters, on the scale on which they are fitted
+    working: Array
     study: Study
     direction: Direction
     stopped: Failures = field(default_factory=dict)
@@ -60,35 +58,11 @@ class FittedCurve(ModelCurve, EstimatedCurve):
 
     def members(self, index: Any) -> Self:
         study = self.study.members(index)
-        return type(self)(self.specification, self._flat[:, index], study, self.direction)
-
-    @property
-    def _flat(self) -> Array:
-        return self.working.reshape(len(self.working), -1)
-
-    @kept
-    @quiet
-    def populations(self) -> Populations:
-        return self.specification.populations(self.working)
-
-    @kept
-    def geometry(self) -> Smooth:
-        return Smooth(self.populations, self.direction, self._populations_of)
-
-    def _populations_of(self, part: slice) -> Populations:
-        return self.specification.populations(self._flat[:, part])
-
-    @quiet
-    def distribution(self, group: int) -> Any:
-        return self.specification.distribution(self.working, group)
+        return type(self)(self.specification, self.flat[:, index], study, self.direction)
 
     @property
     def levels(self) -> Levels:
         return self.study.levels
-
-    @property
-    def family(self) -> str:
-        return self.specification.name
 
     @property
     def empirical(self) -> EmpiricalCurve:
@@ -153,7 +127,7 @@ class FittedCurve(ModelCurve, EstimatedCurve):
     @quiet
     def error_basis(self) -> Array:
         groups = members_of(for_fitting(self.study.groups), slice(None))
-        basis = self.specification.error_basis(self._flat, groups)
+        basis = self.specification.error_basis(self.flat, groups)
         return basis.reshape(basis.shape[:2] + self.shape)
 
     @property
@@ -193,7 +167,7 @@ class FittedCurve(ModelCurve, EstimatedCurve):
         labels = self.specification.report(self.working)
         names = pd.MultiIndex.from_tuples(labels, names=["group", "parameter"])
         if self.shape:
-            return pd.DataFrame(reported(self._flat).T, columns=names)
+            return pd.DataFrame(reported(self.flat).T, columns=names)
         centre, step = self.working[:, None], STEP * self.error_basis
         slopes = (reported(centre + step) - reported(centre - step)) / (2 * STEP)
         errors = np.hypot.reduce(slopes, axis=1)

@@ -14,8 +14,9 @@ from ..errors import NoAnswerError
 from ..families.laws import ScipyLaw
 from ..families.populations import MOST_UNREACHABLE, Populations
 from ..families.recognition import from_distributions
+from ..families.specification import Specification
 from ..numerics import blocks
-from ..numerics.arrays import GROUPS, Direction, Seed, Shape, Value, kept, quiet
+from ..numerics.arrays import GROUPS, Array, Direction, Seed, Shape, Value, kept, quiet
 from ..results import show
 from .base import Curve
 from .empirical import EmpiricalCurve
@@ -129,6 +130,38 @@ class ModelCurve(Curve):
                 )
             groups.append(censor(scores, below, above))
         return EmpiricalCurve(Study.of_groups(groups[0], groups[1], self.levels), self.direction)
+
+
+class ParametricCurve(ModelCurve):
+    """A model curve that a specification makes of its parameters."""
+
+    specification: Specification
+    working: Array  # the parameters, on the scale on which they are fitted
+
+    @property
+    def flat(self) -> Array:
+        """The parameters of the flattened batch."""
+        return self.working.reshape(len(self.working), -1)
+
+    @kept
+    @quiet
+    def populations(self) -> Populations:
+        return self.specification.populations(self.working)
+
+    @kept
+    def geometry(self) -> Smooth:
+        return Smooth(self.populations, self.direction, self._populations_of)
+
+    def _populations_of(self, part: slice) -> Populations:
+        return self.specification.populations(self.flat[:, part])
+
+    @quiet
+    def distribution(self, group: int) -> Any:
+        return self.specification.distribution(self.working, group)
+
+    @property
+    def family(self) -> str:
+        return self.specification.name
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,7 +11,6 @@ from ..data.covariates import Design, study_with
 from ..data.study import Study
 from ..errors import NoAnswerError
 from ..families.location_scale import FORMS, GroupFit
-from ..families.separate import Separate
 from ..inference import induced
 from ..numerics.arrays import GROUPS, Array, Direction, both, kept, quiet
 from .specific import SpecificCurve
@@ -64,10 +63,6 @@ class Regression:
 
     def on(self, study: Study) -> Self:
         return self.estimate(self.family, self.design, study, self.direction)
-
-    @property
-    def specification(self) -> Separate:
-        return Separate(*(fit.form.family for fit in self.fits))
 
     @property
     def length(self) -> int:

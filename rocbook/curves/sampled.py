@@ -66,11 +66,14 @@ class SampledCurve(WeightedCurve):
 
     @kept
     def unseen(self) -> float:
-        groups = zip(self._subject_weights, self.groups, self.study.groups, strict=True)
-        return round(max(w / weighted.size - 1 / rows.size for w, weighted, rows in groups), 12)
+        groups = zip(
+            self._subject_weights, self.groups, (self.n_negative, self.n_positive), strict=True
+        )
+        return round(max(w / group.size - 1 / count for w, group, count in groups), 12)
 
     @property
     def details(self) -> dict[str, Any]:
         negative, positive = self.units
-        rows = {"strata": len(np.unique(self.study.covariates["strata"]))}
+        rows = {"omitted for a weight of zero": self.n_weightless} if self.n_weightless else {}
+        rows |= {"strata": len(np.unique(self.study.covariates["strata"]))}
         return rows | {"effective n negative": negative, "effective n positive": positive}

@@ -7,19 +7,18 @@ from typing import Any, Self
 import numpy as np
 
 from ..data.study import Study
-from ..families.populations import Populations
-from ..numerics.arrays import Array, Direction, Shape, Value, as_value, kept, quiet
+from ..families.separate import Separate
+from ..numerics.arrays import Array, Direction, Shape, Value, as_value, kept
 from ..results import show
 from . import summary
 from .estimated import EstimatedCurve
-from .model import ModelCurve
-from .smooth import Smooth
+from .model import ParametricCurve
 
 _STEP = 1e-3  # of a standard error
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SpecificCurve(ModelCurve, EstimatedCurve):
+class SpecificCurve(ParametricCurve, EstimatedCurve):
     """The fitted curve at given values of the covariates, made by `Regression.given`.
 
     Its thresholds are on the score's own scale, and hold at those values only. A batch can be
@@ -48,8 +47,8 @@ class SpecificCurve(ModelCurve, EstimatedCurve):
         return self.regression.direction
 
     @property
-    def family(self) -> str:
-        return self.regression.family
+    def specification(self) -> Separate:  # type: ignore[override]
+        return Separate(*(fit.form.family for fit in self.regression.fits))
 
     @property
     def shape(self) -> Shape:
@@ -70,7 +69,7 @@ class SpecificCurve(ModelCurve, EstimatedCurve):
         return self.each()
 
     @kept
-    def _working(self) -> Array:
+    def working(self) -> Array:
         """The parameters of both groups, as the plain family has them."""
         fits, found = self.regression.fits, []
         for fit, errors in zip(fits, np.split(self.errors, 2, axis=-1), strict=True):
@@ -79,23 +78,6 @@ class SpecificCurve(ModelCurve, EstimatedCurve):
             second = [log_sigma if fit.form.is_normal else -log_sigma]
             found += [location, *second * fit.form.has_scale]
         return np.stack(found)
-
-    @kept
-    @quiet
-    def populations(self) -> Populations:
-        return self.regression.specification.populations(self._working)
-
-    @kept
-    def geometry(self) -> Smooth:
-        return Smooth(self.populations, self.direction, self._populations_of)
-
-    def _populations_of(self, part: slice) -> Populations:
-        flat = self._working.reshape(len(self._working), -1)
-        return self.regression.specification.populations(flat[:, part])
-
-    @quiet
-    def distribution(self, group: int) -> Any:
-        return self.regression.specification.distribution(self._working, group)
 
     @property
     def label(self) -> str:

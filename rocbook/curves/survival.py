@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..data import counting, options
+from ..data import options
 from ..data.follow_up import FollowUp, followed, span_in_words
 from ..data.study import Study
 from ..errors import NoAnswerError
@@ -88,17 +88,8 @@ class SurvivalCurve(WeightedCurve):
         return SampledCurve(study, self.direction)
 
     @property
-    def n_negative(self) -> Value:
-        return counting.as_count(self._classes[0] @ self.study.scores.counts)
-
-    @property
-    def n_positive(self) -> Value:
-        return counting.as_count(self._classes[1] @ self.study.scores.counts)
-
-    @property
     def details(self) -> dict[str, Any]:
-        lost = self.study.scores.size - self.n_negative - self.n_positive
-        return {"censored before the horizon": counting.as_count(lost)}
+        return {"censored before the horizon": self.n_weightless}
 
     def summary(self) -> Any:
         """A table of the data, the area and Youden's cut-off, with a column for each horizon."""

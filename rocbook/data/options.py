@@ -41,7 +41,7 @@ def count(name: str, value: Any, least: int = 1) -> int:
 
 def between(name: str, value: Any, low: float = 0, high: float = 1) -> float:
     """One number strictly between two limits."""
-    if isinstance(value, bool) or not isinstance(value, Real):
+    if isinstance(value, bool | np.timedelta64) or not isinstance(value, Real):
         raise TypeError(f"{name} must be one number; got {value!r}.")
     if not low < float(value) < high:
         hint = " Write a percentage as a fraction." if high == 1 < float(value) else ""

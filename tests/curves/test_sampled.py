@@ -85,3 +85,9 @@ def test_the_area_is_covered_when_few_false_negatives_are_verified():
         ).confidence_interval()
         covered += low <= 0.5 + np.arctan(7.8 / 2) / np.pi <= high
     assert covered / 500 > 0.92 - 2 * 0.012
+
+
+def test_subjects_with_no_weight_are_in_neither_group():
+    curve = rb.roc([0, 0, 0, 1, 1, 1], [1, 2, 3, 2, 4, 5], sampling_weight=[1, 0, 2, 1, 1, 0])
+    counts = curve.summary().loc[["n negative", "n positive", "omitted for a weight of zero"]]
+    assert counts["value"].tolist() == [2, 2, 2]
