@@ -56,11 +56,19 @@ OF_DATA: Calls = {"optimism": lambda c: c.optimism(), "compare_families": rb.com
 CURVES: Calls = {
     "folds": lambda t: rb.roc(t.ill, t.score, fold=t.fold),
     "sampling weights": lambda t: rb.roc(t.ill, t.score, sampling_weight=t.weight),
+    "strata": lambda t: rb.roc(t.ill, t.score, sampling_weight=t.weight, strata=t.fold),
     "adjusted_roc": lambda t: rb.adjusted_roc(t.ill, t.score, covariates=t[["age"]]),
     "regress": lambda t: rb.regress(t.ill, t.score, covariates=t[["age"]]).given(age=60),
     "survival_roc": lambda t: rb.survival_roc(t.time, t.score, event=t.died, horizon=0.5),
 }
-OF_CURVES = ("curve and area", "interval for the area", "interval for a sensitivity", "summary")
+OF_CURVES: Calls = {
+    name: CALLS[name]
+    for name in ("curve and area", "interval for the area", "simultaneous band", "summary")
+} | {
+    "paired partial areas": lambda c: rb.compare(
+        c, c, paired=True, statistic=lambda b: b.partial_auc(fpr=(0, 0.2))
+    )
+}
 OTHERS: Calls = {
     "concordance": lambda t: rb.concordance(t.time, t.score, event=t.died).confidence_interval(),
     "surface": lambda t: rb.surface(t.stage, t.score, order=[0, 1, 2]).summary(),
@@ -153,7 +161,7 @@ def run_command(data: Path) -> None:
 def of_designs(size: int) -> Iterator[tuple[str, float]]:
     table = cohort(size)
     for (design, curve), name in product(CURVES.items(), OF_CURVES):
-        yield f"{design}: {name}", cpu_seconds(lambda c=curve, n=name: CALLS[n](c(table)))
+        yield f"{design}: {name}", cpu_seconds(lambda c=curve, n=name: OF_CURVES[n](c(table)))
     for name, call in OTHERS.items():
         yield name, cpu_seconds(partial(call, table))
     with TemporaryDirectory() as folder:

@@ -101,7 +101,7 @@ def imports() -> dict[str, Any]:
 def budgets() -> Iterator[dict[str, Any]]:
     for job, (call, budget) in further_jobs.budgets().items():
         seconds = 10 * best_time(budget, TURNS * TURN) if callable(budget) else budget
-        yield _row(job, best_time(call, TURNS * TURN), "None: a budget", seconds, 1)
+        yield _row(job, best_time(call, TURNS * TURN), "none, so our budget", seconds, 1)
 
 
 if __name__ == "__main__":

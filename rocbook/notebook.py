@@ -29,6 +29,7 @@ def start() -> None:
     pd.set_option("display.precision", 4)
     pd.set_option("display.max_colwidth", None)
     pd.set_option("display.max_columns", 30)
+    pd.set_option("display.width", 96)  # a line of the printed book
     pd.set_option("display.html.use_mathjax", False)  # a dollar sign in a table is text
     if "IPython" in sys.modules and (shell := sys.modules["IPython"].get_ipython()):
         text = shell.display_formatter.formatters["text/plain"]

@@ -109,13 +109,9 @@ class Family(Parametrised):
 
     def _search(self, group: Group, members: int) -> Array:
         starts = self.starts(group)
-        starts = np.broadcast_to(starts, (*starts.shape[:2], members))
-        peak = self.likelihood(group).climb(starts.reshape(len(starts), -1))
-        # A climb that is still creeping towards a limiting model must not beat that model.
-        at_limit = np.isinf(peak.point).any(axis=0)
-        merit = peak.value + 1e-9 * peak.converged + 1e-9 * at_limit
-        best = merit.reshape(-1, members).argmax(axis=0) * members + np.arange(members)
-        return np.where(peak.converged[best], peak.point[:, best], np.nan)
+        length, count = starts.shape[:2]
+        flat = np.broadcast_to(starts, (length, count, members)).reshape(length, -1)
+        return self.likelihood(group).climb(flat, starts=count).highest(count)
 
 
 class PivotalFamily(Family, ABC):

@@ -25,7 +25,6 @@ from .ratings import RatingPopulations, Ratings, cut_points
 LEANS = (-np.inf, -0.7, 0.0, 0.7, np.inf)
 _PERFECT = 10.0  # a strength that parts equal spreads by 20 standard deviations
 _DIAGONAL = 1e-4  # the probit of an area that is one half, as far as a search can tell
-_TIE = 1e-9  # between mean log-likelihoods
 
 
 def _lean(working: Array) -> Array:
@@ -116,13 +115,12 @@ class ProperRatings(Ratings):
 
         start = self.starts(tables, special.ndtri(np.clip(area, 0.55, 0.995)), LEANS)
         start[:, np.tile(too_few | is_perfect, len(LEANS))] = np.nan
-        peak = self.likelihood(tables).climb(start, self.fixed(start), iterations=40)
+        peak = self.likelihood(tables).climb(
+            start, self.fixed(start), starts=len(LEANS), iterations=40
+        )
         # At the diagonal every lean is as good, and the peak can be too flat to be recognised.
         arrived = peak.converged | (self.probit(peak.point) < _DIAGONAL)
-        # A climb that is still creeping towards a limiting model must not beat that model.
-        merit = peak.value + _TIE * arrived * (1 + np.isinf(start[1]))
-        best = merit.reshape(-1, members).argmax(axis=0) * members + np.arange(members)
-        working = np.where(arrived[best], peak.point[:, best], np.nan)
+        working = replace(peak, converged=arrived).highest(len(LEANS))
         if is_perfect.any():
             perfect = self._place(np.repeat([[np.inf], [0]], members, axis=1), tables, steps=50)
             working = np.where(is_perfect & ~too_few, perfect, working)

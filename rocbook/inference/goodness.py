@@ -26,7 +26,7 @@ REFERENCE = "Lilliefors (1967), by the parametric bootstrap of Stute and others 
 # The law of the scaled distance has settled by the first size for any fit, and by the second
 # for explicit estimates from uncensored scores. A larger group is simulated at that size.
 LARGEST_REPLICATE = 2000
-LARGEST_EXPLICIT = 100
+LARGEST_EXPLICIT = 50
 
 
 def _distance(populations: Populations, which: int, group: Group, cells: Cells | None) -> Array:

@@ -15,6 +15,8 @@ Objective: TypeAlias = Callable[[Array, Array], Array]
 
 _STEP = 1e-4
 _LONGEST_MOVE = 2.0
+_TIE = 1e-9
+_HEAD_START = 10  # iterations, before a climb must be ahead of its finished rivals
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,14 @@ class Peak:
     value: Array
     converged: Array
     basis: Array
+
+    def highest(self, starts: int) -> Array:
+        """The best point of each problem that had several starts; NaN if that is no peak."""
+        # A climb that is still creeping towards a limit must not beat the one that began there.
+        merit = self.value + _TIE * self.converged * (1 + np.isinf(self.point).sum(axis=0))
+        merit = merit.reshape(starts, -1)
+        best = merit.argmax(axis=0) * merit.shape[1] + np.arange(merit.shape[1])
+        return np.where(self.converged[best], self.point[:, best], np.nan)
 
 
 @cache
@@ -63,6 +73,7 @@ def maximize(
     *,
     cost: int,
     fixed: Array | bool = False,
+    starts: int = 1,
     tolerance: float = 1e-11,
     iterations: int = 80,
 ) -> Peak:
@@ -71,6 +82,9 @@ def maximize(
     Differences are taken in a basis that is rescaled until the curvature is one in every
     direction, so neither the unit of a parameter nor a ridge matters. `cost` is the number of
     terms that one value of the objective holds at once, and sets the size of blocks.
+
+    With several `starts`, the columns are all problems' first starts, then their second, and so
+    on. A slow climb that lags behind a finished one is given up.
     """
     free = (np.isfinite(start) & ~np.asarray(fixed)).T
     axes = np.flatnonzero(free.any(axis=0)) if free.any() else np.arange(1)
@@ -81,7 +95,10 @@ def maximize(
     value, converged = np.full(len(free), -np.inf), np.zeros(len(free), bool)
     setbacks, close = np.zeros(len(free), int), np.zeros(len(free), bool)
     active = np.flatnonzero(~np.isnan(start).any(axis=0))
-    for _ in range(iterations):
+    for iteration in range(iterations):
+        if iteration >= _HEAD_START:
+            finished = np.where(converged, value, -np.inf).reshape(starts, -1).max(axis=0)
+            active = active[value[active] >= finished[active % len(finished)]]
         if not active.size:
             break
         trial = point[active] + move[active]
