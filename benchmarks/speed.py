@@ -4,6 +4,7 @@ Each contestant runs in a process of its own, and its best time counts. They tak
 slow spell of the machine falls on all. A full run writes benchmarks/results/speed.csv.
 """
 
+import compileall
 import subprocess
 import sys
 import time
@@ -94,6 +95,7 @@ def imports() -> dict[str, Any]:
         command = [sys.executable, "-c", f"import {module}"]
         return best_time(lambda: subprocess.run(command, check=True), TURN)
 
+    compileall.compile_dir(RESULTS.parents[1] / "rocbook", quiet=1)  # as an install does
     ours, theirs = np.min([[seconds("rocbook"), seconds("scipy.stats")] for _ in range(TURNS)], 0)
     return _row("Import", ours, "scipy.stats", theirs, 1 / 1.2)
 
