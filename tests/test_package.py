@@ -48,3 +48,11 @@ def test_each_statistical_call_names_its_chapter_and_its_source(owner):
     for name in STATISTICAL[owner].split():
         text = getattr(owner, name).__doc__
         assert re.search(r"[Cc]hapters?\s+\d+", text) and re.search(r"\(\d{4}\)", text), name
+
+
+def test_no_class_inherits_from_another_by_two_paths():
+    classes = [kind for kind in map(vars(rb).get, rb.__all__) if isinstance(kind, type)]
+    for kind in {base for public in classes for base in public.__mro__}:
+        reached = [own for base in kind.__bases__ for own in base.__mro__]
+        own = [base for base in reached if base.__module__.startswith("rocbook")]
+        assert len(own) == len(set(own)), kind
