@@ -108,12 +108,12 @@ class AdjustedCurve(DerivedCurve):
 
     @kept
     def _sampling_error(self) -> tuple[Array, Array, Array]:
-        """The coefficients' independent steps of one standard error, the intercept's first.
+        """Uncorrelated shifts of the coefficients by one standard error, the intercept's first.
 
-        With them come the negatives' errors, and how many of each step each negative causes.
+        With them come the negatives' studentised residuals, and their influence along each shift.
         """
         (_, sigma, inverse), x = self._regression, self._columns[0]
-        root = np.linalg.inv(np.linalg.cholesky(np.linalg.inv(inverse)))  # Gram and Schmidt's
+        root = np.linalg.inv(np.linalg.cholesky(np.linalg.inv(inverse)))  # orthonormalises x
         orthonormal = root @ x.T
         # A residual is smaller than its error, by a factor that depends on its leverage.
         leverage = np.minimum(np.sum(orthonormal**2, axis=0), 0.99)
@@ -130,7 +130,7 @@ class AdjustedCurve(DerivedCurve):
         (steps, errors, pulls), groups = self._sampling_error, self._standardised
 
         def slope(shift: Value, stretch: float = 1) -> Value:
-            """Over a standard error each way, as the empirical area moves in small jumps."""
+            """A central difference. It is a standard error wide, as the area is a step function."""
             return np.subtract(*map(self._area, self._either_way(shift, stretch))) / 2
 
         through_fit = groups[0].size * np.array([slope(step) for step in steps]) @ pulls
@@ -157,6 +157,7 @@ class AdjustedCurve(DerivedCurve):
         return AdjustedCurve(study, "higher", Design({}), self.errors)
 
     def stand_in(self) -> NonparametricCurve:
+        """The curve of the residuals, so that no resample has to fit the slopes again."""
         return self._without_covariates(self._standardised)
 
     def held_fixed(self) -> list[tuple[Curve, Curve]]:
@@ -165,7 +166,7 @@ class AdjustedCurve(DerivedCurve):
 
     @property
     def bins(self) -> int:
-        """With normal errors the curve jumps at each bin, by at most half a standard error."""
+        """Enough that each bin's jump, under normal errors, is at most half a standard error."""
         return max(BINS, int(2 * np.pi * np.sqrt(self.n_positive)))
 
     def point(self, threshold: Array, fpr: Array, tpr: Array) -> OperatingPoint:

@@ -61,7 +61,7 @@ class DerivedCurve(NonparametricCurve):
 
 @dataclass(frozen=True, eq=False)
 class _Outline(Curve):
-    """A derived curve's polygon after a change, with nothing left to derive."""
+    """A derived curve's polygon with unseen subjects added. It has no study of its own."""
 
     origin: DerivedCurve
     polygon: Polygon
@@ -130,6 +130,6 @@ class WeightedCurve(DerivedCurve):
 
     @property
     def units(self) -> tuple[Value, Value]:
-        """Effective sizes, rounded so that equal weights give whole numbers."""
+        """Kish's effective sizes, rounded so that equal weights give whole numbers."""
         pairs = zip(self.groups, self.unit_weights, strict=True)
         return both(np.round(group.size / weight, 9) for group, weight in pairs)

@@ -20,7 +20,7 @@ from .polygon import Polygon, from_steps
 
 @dataclass(frozen=True, eq=False)
 class MeanPolygon(Polygon):
-    """Heights and areas are means at one false positive rate; a cut-off's rates, at one cut-off."""
+    """Heights and areas come from vertical averaging, and cut-offs from threshold averaging."""
 
     at_one_cutoff: Polygon
 
@@ -49,7 +49,10 @@ class MeanPolygon(Polygon):
 
 @quiet
 def _mean_steps(polygons: list[Polygon]) -> tuple[Array, Array]:
-    """The runs and rises of the mean polygon. Each side adds a jump, or a slope while it lasts."""
+    """The runs and rises of the vertical average, found in one sweep from left to right.
+
+    A vertical side of any polygon adds a jump. Any other adds its slope, from its start to its end.
+    """
     fpr, tpr = zip(*(polygon.corners for polygon in polygons), strict=True)
     starts = np.concatenate([x[..., :-1] for x in fpr], axis=-1)
     ends = np.concatenate([x[..., 1:] for x in fpr], axis=-1)
@@ -147,7 +150,7 @@ class FoldedCurve(DerivedCurve):
 
     @property
     def bins(self) -> int:
-        """Each fold has a row for each bin, so more folds take fewer."""
+        """Fewer bins for more folds, since a resample holds a row for each bin in each fold."""
         return int(np.clip(2 * BINS // len(self._rows), BINS // 4, BINS))
 
     @property

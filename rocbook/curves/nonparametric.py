@@ -1,4 +1,4 @@
-"""What the curves share that are counted from a study's rows, with no model for the scores."""
+"""What empirical and derived curves share: they come from a study's rows, with no fitted family."""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -56,12 +56,12 @@ class NonparametricCurve(Curve, EstimatedCurve):
 
     @property
     def dependence(self) -> float:
-        """The factor on the variance for dependence that the rows cannot show."""
+        """The variance inflation for dependence that the rows cannot show, as between folds."""
         return 1
 
     @property
     def unseen(self) -> float:
-        """The share of a group by which one more subject could outweigh the average."""
+        """How much more of its group an unseen subject could weigh than an average one does."""
         return 0
 
     # What the draws of any other statistic need.
@@ -82,7 +82,7 @@ class NonparametricCurve(Curve, EstimatedCurve):
     def held_fixed(self) -> list[tuple[Curve, Curve]]:
         """The curves one standard error up and down, for each estimate that a stand-in holds fixed.
 
-        Its study has a `weighting.PULL` column for each: how far each row moves that estimate.
+        The stand-in's study has a `weighting.PULL` column for each, with the rows' influence on it.
         """
         return []
 

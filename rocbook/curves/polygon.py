@@ -144,7 +144,7 @@ class Polygon:
 
 
 def from_steps(steps: tuple[Array, Array], sized_as: Groups) -> Polygon:
-    """The polygon with these runs and rises, which no one score gives: its own are 0, 1, 2, ..."""
+    """The polygon with these runs and rises, held as weights on the dummy scores 0, 1, 2, ..."""
     scores = np.arange(float(steps[0].shape[-1]))
     pairs = zip(steps, sized_as, strict=True)
     weights = (step * np.asarray(group.size)[..., None] for step, group in pairs)

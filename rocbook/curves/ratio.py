@@ -31,11 +31,11 @@ def level_of(thresholds: Array) -> Array:
 
 
 def _may_bend(first: Array, second: Array) -> Array:
-    """Whether a chord that is made of these two might cost more than a sliver of area."""
+    """Whether joining these two halves into one chord might lose more area than `_SLIVER`."""
     lengths, turn = (np.hypot(*first), np.hypot(*second)), np.arctan2(*first) - np.arctan2(*second)
     own_triangle = lengths[0] * lengths[1] * np.abs(turn) / 2
-    wrong_place = np.minimum(*lengths) * turn**2 / 10  # among the chords that it is sorted with
-    # A half that holds nearly everything has been compared with nothing.
+    wrong_place = np.minimum(*lengths) * turn**2 / 10  # lost by sorting the halves together
+    # If one half holds nearly all the mass, the split says nothing of how that half bends.
     unseen = np.abs(lengths[0] - lengths[1]) - 20 * np.minimum(*lengths)
     return np.max([own_triangle, wrong_place, unseen], axis=0) > _SLIVER
 
@@ -48,7 +48,7 @@ class Ratio:
         return self.laws[1].logpdf(scores) - self.laws[0].logpdf(scores)
 
     def _levels(self, scores: Array) -> Array:
-        """A score that neither group can have comes last."""
+        """A score that neither group can have gets the lowest level."""
         return np.fmax(self.log_ratio(scores).round(_DIGITS), -np.inf)
 
     def _quantiles(self, count: int) -> Array:
@@ -123,7 +123,7 @@ class Ratio:
     @property
     @quiet
     def points(self) -> Point:
-        """A level just above each other one finds where a straight stretch begins."""
+        """Each level is also taken just above itself, to get both ends of a straight stretch."""
         levels = self._levels(self._quantiles(200))
         levels = np.sort(np.concatenate([levels, levels + 10.0**-_DIGITS, [-np.inf]]))[::-1]
         fpr, tpr = self._rates_at(levels)

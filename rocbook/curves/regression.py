@@ -96,7 +96,7 @@ class Regression:
 
     @kept
     def covariance(self) -> Array:
-        """Of both groups' errors, as `location_scale` measures them."""
+        """Of both groups' estimates, in the unit-free form that `location_scale` describes."""
         if self.study.is_clustered:
             induced.freedom(self)
             return induced.sandwich_covariance([self])

@@ -33,7 +33,7 @@ class SampledCurve(WeightedCurve):
 
     @property
     def _was_sampled_by_class(self) -> bool:
-        """The strata say so, or the two classes' weights lie apart, but for a stray one in 20."""
+        """Whether no stratum has both classes, or the middle 90% of their weights lie apart."""
         strata, is_positive = self.study.covariates["strata"], self.study.is_positive
         if not np.isin(strata[is_positive], strata[~is_positive]).any():
             return True
@@ -49,8 +49,8 @@ class SampledCurve(WeightedCurve):
     def _subject_weights(self) -> tuple[Value, Value]:
         """For each class, the weight of one more subject, drawn at random from the population.
 
-        Unless each class was sampled at its own rate, that may be a weight which only the other
-        shows: if few test negatives are verified, the sample may hold no false negative.
+        Unless each class was sampled at its own rate, that weight may so far have been seen only in
+        the other class: if few test negatives are verified, the sample may hold no false negative.
         """
         counts, (negative, positive) = self.study.scores.counts, self.weights
         of_negative, of_positive, of_anyone = (

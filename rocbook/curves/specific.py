@@ -35,7 +35,7 @@ class SpecificCurve(ParametricCurve, EstimatedCurve):
     regression: Any
     covariates: Mapping[str, Array]
     rows: Array  # of the design matrix, with the batch's axes first
-    errors: Array  # added to the estimates; any axes before the last stand before the batch's
+    errors: Array  # added to the estimates, along the last axis; other axes hold the draws
     is_fitted = True
 
     @property

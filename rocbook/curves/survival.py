@@ -54,7 +54,7 @@ class SurvivalCurve(WeightedCurve):
 
     @kept
     def _classes(self) -> tuple[Array, Array]:
-        """Those who were censored by the horizon are in neither."""
+        """The negatives and the positives. Those who were censored by the horizon are neither."""
         is_beyond = self.study.covariates["time"] > np.asarray(self.horizon)[..., None]
         return is_beyond, ~is_beyond & self.study.is_positive
 
@@ -72,12 +72,12 @@ class SurvivalCurve(WeightedCurve):
 
     @property
     def influence(self) -> Influence:
-        # The negatives share one weight, which cancels.
+        # Estimating G matters only for the positives: the negatives' common weight cancels.
         negative, positive = super().influence
         return negative, positive + self._follow_up.influence_through_weights(positive)
 
     def stand_in(self) -> SampledCurve:
-        """The censoring weights are taken for known, which errs a little wide."""
+        """The censoring weights are treated as known, which makes intervals a little wider."""
         design = {
             "sampling_weight": np.add(*self.weights),
             "strata": self.study.covariates["strata"],

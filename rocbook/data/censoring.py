@@ -39,7 +39,7 @@ def censor_like(values: Array, tally: Group, rng: np.random.Generator) -> Group:
 
 
 def recorded_law(scores: Group, tally: Group) -> Group:
-    """The chance of each row that `censor_like` can make of a discrete law of scores."""
+    """The law of what is recorded when `censor_like` censors scores from this discrete law."""
     if tally.censoring is None:
         return scores
     lower, upper = (law.sorted for law in _limits(tally))

@@ -90,7 +90,7 @@ def _has_gaps(data: Any) -> bool:
 
 
 def declared_categories(data: Any) -> list[Any] | None:
-    """Those of a pandas or polars column of a categorical type, as far as it orders them."""
+    """A pandas or polars column's categories: [] if it gives no order, None if it has none."""
     dtype: Any = getattr(data, "dtype", None)
     if type(dtype).__name__ in ("CategoricalDtype", "Enum"):
         return list(dtype.categories)

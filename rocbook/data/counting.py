@@ -61,7 +61,8 @@ def placements(groups: Groups, direction: Direction) -> tuple[Array, Array]:
     negative, positive = (group.sorted for group in groups)
     below, not_above = count_below(negative.values, positive.values)
     of_positives = _weight_below(negative, below, not_above) / np.asarray(negative.size)[..., None]
-    # The same places rank the negatives: the k-th beats the positives that have k or fewer below.
+    # No second search is needed: negative k, counting from 0, lies above the positives that have
+    # at most k negatives below them.
     passed = sum_by(below, positive.counts, negative.length + 1)
     if not_above is not below:
         passed = (passed + sum_by(not_above, positive.counts, negative.length + 1)) / 2

@@ -35,7 +35,8 @@ def followed(time: Any, given: dict[str, Any], pos_label: Any, omit: bool) -> St
     if not study.groups[1].size:
         raise ValueError("event shows no event. It must be True or 1 where the event was seen.")
     one_cohort = np.zeros(len(study.is_positive), np.intp)
-    omitted = {"subjects": sum(study.omitted.values())} if study.omitted else {}  # of no group yet
+    # The classes depend on the horizon, so omitted subjects are counted together.
+    omitted = {"subjects": sum(study.omitted.values())} if study.omitted else {}
     return replace(study, covariates={**study.covariates, "strata": one_cohort}, omitted=omitted)
 
 
@@ -48,7 +49,7 @@ def span_in_words(study: Study) -> str:
 
 @dataclass(frozen=True, eq=False)
 class FollowUp:
-    """Kaplan and Meier's estimate of G, the chance of still being in view.
+    """Kaplan and Meier's estimate of G, the chance of not yet being censored ("in view").
 
     At a tied time, the events happen before the censorings.
     """
@@ -84,8 +85,8 @@ class FollowUp:
     def influence_through_weights(self, terms: Array) -> Array:
         """What each subject adds to a total of terms with weights 1 / G(T-), by changing G.
 
-        A censored subject hands its weight on to the later terms, and each subject at risk
-        takes a share of that back.
+        This is the integral over its censoring martingale. Being censored lowers G, which raises
+        all later terms; and at each time at risk, the expected value of that is taken off.
         """
         places, (at_risk, hazard) = self._distinct[1], self._losses
         handed_on = total_after(sum_by(places, self.study.scores.counts * terms)) / at_risk

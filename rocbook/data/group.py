@@ -94,7 +94,7 @@ class Group:
 
     @property
     def share_at_median(self) -> Value:
-        """If most subjects have one score, then it is the median, and this is their share."""
+        """The share of subjects at the median, which is where any majority of tied scores lies."""
         rows = self.tally
         after = rows.running_weight[..., 1:]
         middle = np.sum(after < after[..., -1:] / 2, axis=-1, keepdims=True)

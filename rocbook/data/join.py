@@ -17,7 +17,7 @@ def _input_length(study: Study) -> int:
 
 
 def _index(study: Study) -> Any:
-    """The input's pandas index. Where the two classes use the same names, the class joins it."""
+    """The input's pandas index. If the two classes repeat row names, the class is added to it."""
     import pandas as pd
 
     parts = [pd.Index(part) if isinstance(part, range) else part for part in study.indexes]

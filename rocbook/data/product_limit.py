@@ -60,6 +60,7 @@ def steps(group: Group) -> tuple[Array, Array, Array]:
 
 
 def _one_value(group: Group, chosen: Array) -> bool:
+    """Whether the chosen rows, which are neighbours, all have the same score."""
     differs = group.values[..., 1:] != group.values[..., :-1]
     return not (differs & chosen[..., 1:] & chosen[..., :-1]).any()
 

@@ -46,7 +46,7 @@ def _times_drawn(group: Group, count: int, rng: np.random.Generator, fewer: int 
 
 
 def _draw_clusters(study: Study, count: int, rng: np.random.Generator) -> Array:
-    """Draw whole clusters, apart for those with negatives, with positives and with both."""
+    """Draw whole clusters within three strata: all negative, all positive, and mixed."""
     clusters = np.asarray(study.scores.clusters)
     has_negatives = np.bincount(clusters, ~study.is_positive) > 0
     has_positives = np.bincount(clusters, study.is_positive) > 0

@@ -64,7 +64,7 @@ class Units:
         return sum(stratum.size - 1 for stratum in self.strata)
 
     def typical_weight(self, weights: Array) -> Value:
-        """The weight of the unit that stands for a random member of the population.
+        """The units' mean weight, when each counts by its weight: sum(w^2) / sum(w).
 
         The total weight over this is Kish's effective size.
         """

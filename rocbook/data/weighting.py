@@ -19,7 +19,9 @@ from .resampling import draw_in_strata, tallied
 from .study import Study
 from .units import Units
 
-PULL = "pull"  # begins the name of a column of which a resample gives only the weighted total
+# A column whose name begins so holds each row's influence on an estimate, such as a regression
+# slope. Its weighted total is how far a resample would move that estimate, in standard errors.
+PULL = "pull"
 _MOST_UNITS = 4096
 _LOTS = 1024
 _FEWEST_LOTS = 32  # in a stratum
@@ -37,8 +39,9 @@ def _dealt(strata: Array, rng: np.random.Generator) -> tuple[Array, Array]:
 def _units(study: Study, rng: np.random.Generator) -> tuple[Units, Any]:
     """What gets one weight, and a table of how much of that weight goes to each row.
 
-    The weights of like subjects add up to one. So do those of a lot, when very many units are
-    dealt into lots, which leaves the variance of any statistic as it is.
+    Identical subjects need only their total weight, as a sum of exponentials is one gamma draw.
+    Very many units are dealt at random into lots that share a weight (the method of random
+    groups), which on average leaves the variance of a statistic as it is.
     """
     scores, rows = study.scores, np.arange(study.scores.length)
     strata = study.covariates.get("strata", 0 * rows)
@@ -61,7 +64,7 @@ def _units(study: Study, rng: np.random.Generator) -> tuple[Units, Any]:
 @dataclass(frozen=True, eq=False)
 class Resamples:
     study: Study  # a batch
-    pulls: Array  # a row for each resample
+    pulls: Array  # each resample's weighted total of each PULL column
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,12 +73,13 @@ class _Cells:
 
     study: Study
     shares: Any  # how much of each unit's weight goes to each cell
-    pulls: Array  # each unit's total of each such column
+    pulls: Array  # each unit's total of each PULL column
 
     @classmethod
     def of(cls, study: Study, shares: Any) -> Self:
         kept, rows = dict(study.covariates), np.arange(study.scores.length)
         pulls = [kept.pop(name) for name in study.covariates if name.startswith(PULL)]
+        # Sampling weights move into the table, so that rows which differ only in them can merge.
         worth, _ = kept.pop("sampling_weight", np.ones(len(rows))), kept.pop("strata", None)
         columns = study.is_positive, study.scores.values, study.scores.censoring, *kept.values()
         examples, cell = distinct_rows([column for column in columns if column is not None])

@@ -33,7 +33,7 @@ class ExponentialLaw(HazardLaw):
     def chance_below(self, other: Law) -> Value | None:
         if not isinstance(other, ExponentialLaw):
             return None
-        # Once both have passed the later edge, neither remembers its head start.
+        # Both are memoryless, so given that both pass the later edge, the edges no longer matter.
         race = other.theta / (self.theta + other.theta)
         return self.cdf(other.mu) + self.sf(other.mu) * other.sf(self.mu) * race
 

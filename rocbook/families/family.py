@@ -15,7 +15,10 @@ from .parameters import Parameters, Parametrised
 
 
 def highest_peaks(candidates: Array, profile: Array, beyond: tuple[Value, Value]) -> Array:
-    """The two candidates at the highest local maxima of a profile; NaN where there are fewer."""
+    """The two candidates at the highest local maxima of a profile; NaN where there are fewer.
+
+    `beyond` is the profile's height just outside each end, which decides if that end is a peak.
+    """
     before, after = (np.broadcast_to(end, profile[:1].shape) for end in beyond)
     padded = np.concatenate([before, profile, after])
     heights = np.where((profile >= padded[:-2]) & (profile >= padded[2:]), profile, -np.inf)

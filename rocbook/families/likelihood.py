@@ -57,7 +57,7 @@ class Likelihood:
         return total
 
     def members(self, index: Array) -> "Likelihood":
-        """Part of a flat batch. An index beyond its end starts again, for a second start."""
+        """Part of a flat batch. The index wraps around, as a member may have several starts."""
         count = int(np.prod(self.groups[0].shape))
         return Likelihood(self.terms, tuple(group.members(index % count) for group in self.groups))
 

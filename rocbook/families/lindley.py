@@ -103,6 +103,7 @@ class ExtendedPowerLindley(Family):
         return np.concatenate([points[:, [0, -1]], peaks], axis=1)
 
     def _leaves_gamma_limit(self, limit: Array, group: Group) -> Array:
+        """Whether the likelihood rises when the exponential component gets a tiny weight."""
         nudged = np.stack([limit[0], limit[1], np.full_like(limit[2], -18.0)])
         return self.likelihood(group).total(nudged) > self.likelihood(group).total(limit)
 

@@ -94,7 +94,7 @@ class LindleyLaw(HazardLaw):
         return self._from_standard(u)
 
     def chance_below(self, other: Law) -> Value | None:
-        """With equal powers, a weighted sum of the four races between the mixtures' parts."""
+        """With equal powers, a weighted sum of P(X < Y) over the four pairs of components."""
         if not isinstance(other, LindleyLaw) or np.any(np.abs(self.alpha - other.alpha) > 0):
             return None
         lead = self.alpha * (other.log_scale - self.log_scale)

@@ -87,7 +87,7 @@ def _extreme_value_fits(
         point, height = point + step, reached
         if arrived.all():
             break
-    arrived &= ~(is_zero & (z > _LOG_ZERO / 2)).any(axis=1)  # the fit has followed zeros down
+    arrived &= ~(is_zero & (z > _LOG_ZERO / 2)).any(axis=1)  # zeros pulled the fit to -inf
     sigma = np.where(arrived, unit / point[:, -1], np.nan)
     return start + point[:, :-1] * sigma[:, None], sigma
 
@@ -188,9 +188,9 @@ class GroupFit:
         return np.linalg.inv(observed[: self.length, : self.length]) * self.size / self.freedom
 
     def shortfall(self, variances: Array) -> Array:
-        """How far the estimates fall short on average, given the variances of their errors.
+        """The downward bias of the estimates, given their variances. Only log sigma has one.
 
-        The fitted means absorb their own variance from sigma squared, and taking the logarithm
+        Fitting the means takes their variance out of sigma squared, and taking the logarithm
         loses a little more. For independent normal scores the pivots have this mean too.
         """
         found = np.zeros(self.length)
@@ -223,7 +223,7 @@ class GroupFit:
     def pivots(self, count: int, rng: np.random.Generator) -> Array:
         """Errors that lead from the estimates to parameters that could have given them.
 
-        Fitting standard errors on the same covariates gives coefficients b and a scale s whose
+        Fitting pure noise on the same covariates gives coefficients b and a scale s whose
         law is that of (estimate - beta) / sigma and of estimate / sigma, whatever the truth.
         """
         if self.form.is_normal:

@@ -42,7 +42,7 @@ def _unfold(places: Array, lean: Array) -> Array:
 class ProperRatings(Ratings):
     direction: Direction = "higher"
     name = "proper_ratings"
-    has_normal_limit = False  # however large the study, its estimates can lie at a limit
+    has_normal_limit = False  # however large the study, its estimates can lie on a boundary
 
     def facing(self, direction: Direction) -> "ProperRatings":
         return replace(self, direction=direction)
@@ -52,7 +52,7 @@ class ProperRatings(Ratings):
         return 1 if self.direction == "higher" else -1
 
     def _laws(self, working: Array) -> tuple[FoldedLaw, FoldedLaw]:
-        """The ratio turns at the fold if each mean's distance from it grows as the variance."""
+        """The ratio turns at the fold, as each mean lies from it in proportion to its variance."""
         strength, lean = np.where(np.isinf(working[0]), _PERFECT, working[0] ** 2), _lean(working)
         log_ratio, fold = self._sign * strength * np.tanh(lean), -1 / np.sinh(lean)
         return both(

@@ -19,7 +19,7 @@ _MOST_CATEGORIES = 30
 
 @quiet
 def cut_points(log_shares: Array) -> Array:
-    """Increasing cut points, from -inf to inf. A share of zero closes a category up."""
+    """Cut points from -inf to inf: the logits of the cumulative shares, so always in order."""
     shares = np.exp(log_shares)
     nothing = np.zeros_like(shares[:1])
     below = np.concatenate([nothing, np.cumsum(shares, axis=0)])
@@ -104,7 +104,7 @@ class Ratings(Specification):
         pooled = tables[0] + tables[1]
         too_few = np.count_nonzero(pooled, axis=0) < 3
         start = np.concatenate([np.zeros((2, members)), np.log(pooled / pooled.sum(axis=0))])
-        # Otherwise a curve of right angles meets every point, and b runs off to 0 or infinity.
+        # Without overlap a step-shaped curve fits every point, and b runs off to 0 or infinity.
         overlap = _lies_within(*tables) & _lies_within(*tables[::-1])
         start[:, ~overlap] = np.nan
         peak = self.likelihood(counted).climb(start, self.fixed(start))

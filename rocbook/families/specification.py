@@ -20,7 +20,7 @@ class Specification(ABC):
 
     name: str
     edges: Mapping[int, int] = {}  # for each group whose support has an edge, that parameter's row
-    has_normal_limit = True  # whether the estimates of a large study are normal
+    has_normal_limit = True  # whether the estimates are asymptotically normal
 
     def for_data(self, groups: Groups) -> "Specification":
         """The specification with whatever it takes from the data before the fit."""
@@ -46,7 +46,7 @@ class Specification(ABC):
         """The parameters in the book's notation, by group and name."""
 
     def fixed(self, working: Array) -> Array:
-        """The coordinates that are conventions, not estimates."""
+        """The parameters that are held fixed to identify the model, and are not estimated."""
         return np.zeros(working.shape, bool)
 
     def remarks(self, working: Array) -> dict[str, str]:
@@ -67,7 +67,10 @@ class Specification(ABC):
         )
 
     def error_basis(self, working: Array, groups: Sequence[Group]) -> Array:
-        """For a flat batch, shifts by one standard error in independent directions, on axis 1."""
+        """A square root B of the estimates' covariance, B B', for each member of a flat batch.
+
+        Each column, along axis 1, moves the parameters by one standard error.
+        """
         return self.likelihood(groups).error_basis(working, self.fixed(working))
 
     @quiet

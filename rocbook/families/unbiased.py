@@ -25,7 +25,7 @@ def _chance_below(first: LomaxLaw, second: LomaxLaw) -> Array:
 def unbiased_auc(
     specification: Specification, working: Array, groups: Groups, direction: Direction
 ) -> Value:
-    """Average the indicator of one ordered pair over all samples with the same estimates."""
+    """Rao-Blackwell: the chance that one pair is in order, given the sufficient statistics."""
     family = specification.families[0] if isinstance(specification, Separate) else None
     suitable = isinstance(family, Exponential | ShiftedExponential)
     if family is None or not suitable or specification.name != family.name:

@@ -42,7 +42,7 @@ class Weibull(Family):
             return None
         logs = np.minimum(np.log(group.values / group.highest[..., None]), 0)
         centre, spread = group.observed.moments(logs)
-        shape = 1.28 / spread
+        shape = 1.28 / spread  # log scores have the standard deviation pi / (sqrt(6) shape)
         for _ in range(12):
             powers = np.exp(shape[..., None] * logs)
             total = group.total(powers)

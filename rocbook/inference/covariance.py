@@ -47,7 +47,7 @@ def covariance(
 
 
 def _of_totals(study: Study, influences: Sequence[Influence]) -> tuple[Array, list[Array]]:
-    """The same for a study with strata, whose groups they are: a survey's linearised covariance.
+    """A survey's linearised covariance: as above, with the strata in place of the two groups.
 
     Here both classes have a value in every row, and the error is their sum, not their mean.
     """

@@ -32,7 +32,7 @@ def standard_error(fitted: Any) -> Value:
 
 
 def from_probits(fitted: Any, probits: Array, level: float) -> tuple[Value, Value]:
-    """Turn limits on the probit scale into areas. Saturated ones are drawn instead."""
+    """Turn probit limits into areas. An area too near 0 or 1 for a slope gets drawn limits."""
     limits = special.ndtr(probits).reshape(2, -1)
     for member in np.flatnonzero(np.abs(special.ndtri(fitted.auc)) > SATURATED):
         draws = asymptotic.draw([ask(fitted).part(member)], 2000, repeatable_rng(None))

@@ -25,7 +25,7 @@ def rank_correlation(first: Array, second: Array) -> float:
 
 
 def recovered(questions: Questions, first: Draws, second: Draws, correlation: float) -> Draws:
-    """The k-th lowest draw of the first and the k-th highest of the second give the k-th limit."""
+    """MOVER at every level: it joins the first's k-th lowest draw to the second's k-th highest."""
     a, b = (question.estimate for question in questions)
     usable = ~np.isnan([first.low, first.high, second.low, second.high]).any(axis=0)
 

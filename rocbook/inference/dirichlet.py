@@ -27,7 +27,7 @@ from .question import Kind, Question
 
 
 def _with_ends(scores: Array) -> Array:
-    """The scores between the lowest and the highest that there could be."""
+    """The scores, with the lowest possible value put before them and the highest after."""
     if scores.dtype.kind == "f":
         return np.pad(scores, 1, constant_values=(-np.inf, np.inf))
     if np.abs(scores).max() < 2**53:
@@ -65,7 +65,7 @@ def _range(question: Question, study: Study, unseen: list[Array]) -> Draws:
     """The least and the greatest value over the four ways to place two unseen subjects."""
     drawn = question.curve.on(study)
     curves = drawn.regrouped(lambda groups: list(product(*map(_extremes, groups, unseen))))
-    if question.kind is Kind.CUTOFF:  # there the unseen subjects matter most in the middle
+    if question.kind is Kind.CUTOFF:  # an unseen subject near the optimum moves it furthest
         groups = curves[0].geometry.groups
         shares = [w / group.size[:, None] for w, group in zip(unseen, groups, strict=True)]
         curves = [optimum.Leaning(c, shares[g], lenient=g == 1) for c in curves for g in (0, 1)]
@@ -80,6 +80,7 @@ def _corrected(
     if question.kind is Kind.CUTOFF:
         draws = optimum.calibrated(draws)
     else:
+        # Pooling moved the estimate a little, and the draws with it. Move them back.
         centre = question.measure(question.curve.on(short))
         draws = draws.shifted(np.nan_to_num((question.estimate - centre).round(12)))
     if (dependence := question.curve.dependence) > 1:
@@ -92,7 +93,11 @@ def _corrected(
 
 
 def _shortened(question: Question) -> tuple[Question, Array]:
-    """The question of a curve that is cheap to draw, and its slope in what that holds fixed."""
+    """The same question of a long study's `stand_in`, which is cheaper to resample.
+
+    The stand-in holds some estimates fixed, so the statistic's slope in each is returned too. The
+    draws then get those estimates' errors back, by the delta method.
+    """
     curve, slopes = question.curve, []
     if curve.study.scores.size > LONG_STUDY:
         slopes = [(question.measure(a) - question.measure(b)) / 2 for a, b in curve.held_fixed()]

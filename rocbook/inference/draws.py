@@ -74,7 +74,7 @@ class Draws:
         return low, _order_statistic(self.high, 1 - tail, np.ceil)
 
     def pvalue(self) -> Value:
-        """For the value zero: one minus the level at which the limits reach it."""
+        """The two-sided p-value for zero: one minus the level at which the limits reach it."""
         across = np.minimum((self.low <= 1e-14).sum(axis=0), (self.high >= -1e-14).sum(axis=0))
         return resampled_pvalue(across, len(self.low) - self.failures, sides=2)
 
@@ -83,6 +83,7 @@ class Draws:
         whole = ~np.isnan(self.low + self.high).any(axis=1)
         if not (count := whole.sum()):
             return level
+        # A curve's depth is its most extreme rank, from either end, at any point of the band.
         from_below = stats.rankdata(self.low[whole], "max", axis=0)
         from_above = count + 1 - stats.rankdata(self.high[whole], "min", axis=0)
         depths = np.minimum(from_below, from_above).min(axis=1)

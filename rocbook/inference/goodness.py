@@ -23,7 +23,7 @@ from .draws import checked_resamples
 from .rounding import Cells, cells_around, find_rounding
 
 REFERENCE = "Lilliefors (1967), by the parametric bootstrap of Stute and others (1993)"
-# The law of the scaled distance has settled by the first size for any fit, and by the second
+# The law of sqrt(n) D is close to its limit by the first size for any fit, and by the second
 # for explicit estimates from uncensored scores. A larger group is simulated at that size.
 LARGEST_REPLICATE = 2000
 LARGEST_EXPLICIT = 50
@@ -64,7 +64,7 @@ class _Imitation:
         self.table = None
         if cells and cells.is_complete:
             chances = np.diff(source.cdf(which, cells.upper[:-1]), prepend=0, append=1)
-            # Rounded, since the sampler takes another course if a chance is exactly 0 or 1/2.
+            # Rounded, as NumPy's draws change with the last bit of a chance near 0 or 1/2.
             law = Group(cells.centres, np.maximum(chances.round(12), 0), is_sorted=True)
             self.table = recorded_law(law, data)
         self.rows = self.table.length if self.table else self.size

@@ -26,6 +26,7 @@ def _drawn_limits(
     estimates = question.estimate.reshape(members, *question.estimate.shape[len(curve.shape) :])
     checked_resamples(count, level, estimates[0].size)
     parts: Any = range(members)
+    # Members can share their random numbers only if all have the same numbers of subjects.
     alike = curve.study.scores.weights is None and not curve.study.is_censored
     if curve.shape and method.takes_batches and alike and not whole:
         parts = blocks.block_slices(members, count * estimates[0].size)

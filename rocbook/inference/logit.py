@@ -27,7 +27,7 @@ ENOUGH_MISPLACED = 5  # the usual rule for an expected count under a normal appr
 
 
 def unseen_among_ties(groups: Sequence[Group], units: Sequence[Value]) -> Value:
-    """One more subject's share of a group in which most have one score, and few do not."""
+    """The share 1 / (n + 1) of an unseen subject if a group is nearly constant, and else zero."""
     shares = []
     for group, count in zip(groups, units, strict=True):
         tied = group.share_at_median
@@ -55,11 +55,11 @@ class Area:
 
     @property
     def misplaced(self) -> Array:
-        """How many subjects of the smaller group would make up the errors, if wholly misplaced."""
+        """The wrongly ordered pairs, counted in wholly misplaced subjects of the smaller group."""
         return self.fewest * np.minimum(self.auc, 1 - self.auc)
 
     def _limit(self, end: int, tail: Value) -> Array:
-        """Towards an area of 0 or of 1, where a subject who was not seen would pull it."""
+        """The limit towards `end`, 0 or 1. An unseen subject shifts it and adds to its error."""
         pull = self.unseen * (end - self.auc)
         auc, error = self.auc + pull, np.sqrt(self.variance + pull**2)
         reach = -special.stdtrit(self.freedom, tail) * error / (auc * (1 - auc))

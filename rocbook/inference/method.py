@@ -61,7 +61,7 @@ class AreaTest(Method):
 
 
 def can_be_drawn(question: Question) -> Array:
-    """For each member of the flattened batch. One curve raises if its draws would show no error."""
+    """Whether each member has an estimate and is no perfect fit. A single perfect fit raises."""
     curve = question.curve
     is_perfect = hasattr(curve, "specification") and curve.specification.is_perfect(curve.working)
     if curve.shape:
@@ -97,7 +97,7 @@ def unless_ranked_area(questions: Questions) -> str | None:
 
 
 def unless_one_fit(questions: Questions) -> str | None:
-    """The obstacle of the methods that take a fitted model's scores for independent."""
+    """The obstacle of the methods that assume one fit, to independent scores."""
     if len(questions) > 1:
         return "would ignore the pairing"
     if not questions[0].curve.is_fitted:

@@ -18,7 +18,7 @@ REFERENCE = "Efron and Tibshirani (1993), chapter 17"
 
 
 def _resamples(curve: Any, count: int, rng: np.random.Generator) -> Iterator[Study]:
-    """A derived curve needs every fold and stratum in each resample, which weights ensure."""
+    """A derived curve gets random weights, as drawing rows could empty a class of some fold."""
     if curve.is_derived:
         return (block.study for (block,) in weighted_resamples([curve.study], count, rng))
     return (study for (study,) in resamples([curve.study], count, rng))

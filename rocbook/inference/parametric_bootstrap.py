@@ -25,7 +25,7 @@ def _expected_rows(populations: Populations, which: int, data: Group) -> Group |
     if data.size < LONG_GROUP:
         return None
     if (ratings := populations.categories) is not None:
-        # Rounded, since the sampler takes another course if a chance is exactly 0 or 1/2.
+        # Rounded, as NumPy's draws change with the last bit of a chance near 0 or 1/2.
         chances = np.diff(populations.cdf(which, ratings), prepend=0).round(12)
         return Group(ratings, np.maximum(chances, 0) * data.size, is_sorted=True)
     logits = np.linspace(-1, 1, 200 * int(np.sqrt(data.size))) * (np.log(data.size) + 5)

@@ -1,4 +1,4 @@
-"""Making a study short before it is drawn from thousands of times."""
+"""Pooling neighbouring scores into bins, so that a long study is quick to resample."""
 
 from dataclasses import replace
 from typing import Any
@@ -40,7 +40,7 @@ def _onto(study: Study, edges: Array, direction: Direction) -> Study:
 
 
 def binned(curve: Any, thresholds: Any = ()) -> Study:
-    """A curve's study with many distinct scores, on about a thousand of them."""
+    """A curve's study, with its scores put into bins if it has many distinct ones."""
     tallies = [group.tally for group in curve.study.groups]
     if sum(tally.length for tally in tallies) <= 4 * curve.bins:
         return curve.study

@@ -33,6 +33,7 @@ def limits(fitted: Any, level: float) -> tuple[Value, Value]:
     highest, centre = likelihood.total(working), family.probit(working)
     # Roughly the standard error of the probit. It sets only the starts and the penalty's scale.
     unit = np.sqrt(sum(1 / table.counts.sum(axis=1) for table in tables))
+    # A perfect fit has an infinite probit, so the search for the lower limit starts from a cap.
     middle = np.minimum(centre, -special.ndtri(np.minimum(unit, 1) ** 2 / 4) + z * unit)
 
     def root_deviance(trial: Array, index: Array) -> Array:
@@ -57,7 +58,7 @@ def limits(fitted: Any, level: float) -> tuple[Value, Value]:
             miss = root_deviance(point, every) - z
             outward = side * family.probit(point)
             reached = np.where(miss < _SLACK, np.fmax(reached, outward), reached)
-            # The method of multipliers: aim off by as much as the last round missed.
+            # The method of multipliers: move the penalty's target by what the last round missed.
             aim -= np.nan_to_num(miss)
             point[:, ~(np.abs(miss) > _SLACK) | (aim < z - 3)] = np.nan
         return side * reached.reshape(-1, members).max(axis=0)

@@ -35,7 +35,7 @@ class Question:
     measure: Callable[[Any], Array]
     estimate: Array
     kind: Kind
-    thresholds: Callable[[Any], Array] = lambda curve: np.empty(0)  # at which it reads a curve
+    thresholds: Callable[[Any], Array] = lambda curve: np.empty(0)  # the cut-offs that it reads
     is_threshold: bool = False  # whether the number is itself one
 
     def part(self, index: Any) -> "Question":
@@ -103,7 +103,8 @@ def _kind(witness: _Witness, nudged: Callable[[float, float], Value]) -> Kind:
     if "points" in witness.asked:
         return Kind.MAXIMUM
     if witness.asked & _OPTIMA:
-        # What is maximised does not change along the tangent, but does change above it.
+        # The maximised value, such as Youden's index, stays the same when the optimal point slides
+        # along its tangent, and changes when it moves up. Anything else depends on where it lies.
         level, along, above = nudged(0, 0), nudged(1e-3, 0), nudged(0, 1e-3)
         is_level = np.allclose(along, level, equal_nan=True)
         rises = not np.allclose(above, level, equal_nan=True)

@@ -69,7 +69,7 @@ def _possible_values(tally: Group, complete: bool) -> Array | None:
     observed = tally.observed.tally
     if observed.length < 2 or observed.counts.max() < max(2, 0.03 * np.sqrt(tally.size)):
         return None
-    # Divide each gap that is a multiple of the steps on both sides of it.
+    # A gap of several rounding steps hides values that happened not to occur. Put them in.
     gaps = np.diff(observed.values)
     padded = np.pad(gaps, _NEIGHBOURS, constant_values=gaps.min())
     nearby = sliding_window_view(padded, _NEIGHBOURS + 1).min(axis=1)
@@ -152,6 +152,7 @@ def find_rounding(
     if all(centres is None for centres in possible):
         return chosen
     best = -np.inf
+    # To the nearest, up, and down. The last two must gain 2 in log-likelihood to be chosen.
     for reach_up, handicap in ((0.5, 0), (1e-6, 2), (1 - 1e-6, 2)):
         cells = [cells_around(*pair, reach_up) for pair in zip(possible, complete, strict=True)]
         peak = _before_rounding(specification, working, groups, cells)

@@ -15,8 +15,8 @@ Objective: TypeAlias = Callable[[Array, Array], Array]
 
 _STEP = 1e-4
 _LONGEST_MOVE = 2.0
-_TIE = 1e-9
-_HEAD_START = 10  # iterations, before a climb must be ahead of its finished rivals
+_TIE = 1e-9  # objective values this close count as equal
+_HEAD_START = 10  # iterations, after which a start is dropped if it is below a converged one
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,8 @@ class Peak:
 
     def highest(self, starts: int) -> Array:
         """The best point of each problem that had several starts; NaN if that is no peak."""
-        # A climb that is still creeping towards a limit must not beat the one that began there.
+        # Near ties go to a start that converged, and then to one with a parameter at infinity: a
+        # search that creeps towards such a limiting model must not beat the model itself.
         merit = self.value + _TIE * self.converged * (1 + np.isinf(self.point).sum(axis=0))
         merit = merit.reshape(starts, -1)
         best = merit.argmax(axis=0) * merit.shape[1] + np.arange(merit.shape[1])
@@ -108,15 +109,16 @@ def maximize(
         point[active[rose]], value[active[rose]] = trial[rose], heights[0, rose]
         # On a very flat peak the differences are too coarse to find the last step.
         converged[active[~rose & close[active]]] = True
-        move[active] *= np.where(rose, 0, 0.25)[:, None]
+        move[active] *= np.where(rose, 0, 0.25)[:, None]  # a failed step is retried, shorter
 
         smooth = rose & np.isfinite(heights).all(axis=0)
-        basis[active[rose & ~smooth]] /= 100
+        basis[active[rose & ~smooth]] /= 100  # a difference left the domain, so take smaller ones
         setbacks[active] = np.where(smooth, 0, setbacks[active] + 1)
         moving, changes = active[smooth], (heights[1:, smooth] - heights[0, smooth]).T
         curvature = (changes @ to_curvature).reshape(-1, len(axes), len(axes)) + held[moving]
         bend, directions = np.linalg.eigh(curvature)
         slope = ((changes @ to_gradient)[:, None, :] @ directions)[:, 0]
+        # Newton's step along each eigenvector. The absolute curvature makes it always go uphill.
         stretch = np.clip(np.abs(bend), 1e-2, 1e8) ** -0.5
         reach = _LONGEST_MOVE * stretch * (np.abs(bend).max(axis=1, keepdims=True) < 1e6)
         newton = np.clip(slope / np.maximum(np.abs(bend), 1e-6), -reach, reach)
@@ -124,6 +126,7 @@ def maximize(
         move[moving] = (turned @ newton[:, :, None])[:, :, 0]
         basis[moving] = (turned * stretch[:, None, :]) @ directions.transpose(0, 2, 1)
 
+        # Stop once the step promises almost no gain, and the basis makes the curvature near one.
         gain = (slope * newton).sum(axis=1) / 2
         calibrated = ((bend > 0.1) & (bend < 10)).all(axis=1)
         arrived, close[moving] = calibrated & (gain < tolerance), calibrated & (gain < 1e-8)

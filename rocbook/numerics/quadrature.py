@@ -50,7 +50,7 @@ def area(across: Tail, up: Tail, low: float, high: float, batch: Shape) -> Array
     limits = np.clip(logit([low, high]), -_REACH, _REACH)
     breaks = np.sort(np.clip(logit(np.concatenate([own, crossed])), *limits), axis=0)
 
-    # Where floats cannot tell thresholds apart, a rate does not survive the round trip.
+    # Turn rates into thresholds and back. If they change, floats are too coarse for the tolerance.
     thresholds = across.threshold(expit(breaks))
     slip = np.abs(across.rate(thresholds) - expit(breaks))
     rise = np.abs(np.diff(up.rate(thresholds), axis=0))
@@ -63,6 +63,7 @@ def area(across: Tail, up: Tail, low: float, high: float, batch: Shape) -> Array
         error = np.abs(np.tensordot(last_terms, heights, 1)).sum(axis=0)
         return np.stack([starts, widths, np.tensordot(weights, heights, 1), error])
 
+    # The rows are start, width, area and error. Halve the worst panels until the errors are small.
     panels = integrate(breaks[:-1], np.diff(breaks, axis=0))
     for _ in range(60):
         unfinished = usable & (panels[3].sum(axis=0) > TOLERANCE)

@@ -18,7 +18,7 @@ def search(reference: Array, queries: Array, side: Side) -> Array:
 
 
 def _places_in_merge(reference: Array, queries: Array, side: Side) -> Array:
-    """A query's place in the merged row, less the queries before it, counts the rest below it.
+    """A query's place in the merged row, less the queries before it, is its place in `reference`.
 
     NumPy's stable sort merges two sorted runs in one pass, and on a tie keeps the first run first.
     """

@@ -63,7 +63,7 @@ def _pair_weights(study: Study, method: str, horizon: float | None) -> Array:
     if horizon is not None:
         counted &= study.covariates["time"] <= horizon
     weights = 1.0 * counted
-    if method == "uno":  # both subjects had to be in view until then
+    if method == "uno":  # 1 / G^2, as both subjects had to stay uncensored until then
         weights[counted] = FollowUp(study).in_view_until_own_time[counted] ** -2
     return weights
 
@@ -74,7 +74,10 @@ def _stages(study: Study) -> Array:
 
 
 def _comparable(stages: Array, kinds: Value, weights: Array, counts: Array) -> tuple[Array, Array]:
-    """The weight of each subject's pairs with its own kind: as the earlier, and as the later."""
+    """The weight of each subject's comparable pairs: as the earlier, and as the later.
+
+    Only subjects with equal `kinds` are paired: 0 gives all pairs, and the ranks give the ties.
+    """
     span = stages.max() + 1
     cells, own = np.unique(kinds * span + stages, return_inverse=True)
     start, end = (cells.searchsorted((cells // span + k) * span)[own] for k in (0, 1))

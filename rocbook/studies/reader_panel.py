@@ -1,8 +1,8 @@
 """Obuchowski and Rockette's model of a panel of readers who read the same cases (chapter 32).
 
 Each question is about a mean over the readers: of their areas in one modality, or of their
-differences between two. The readers' scatter shows all of that mean's error but the part that
-they share through the cases, and the covariance of their placement values shows that part.
+differences between two. The variance between readers misses the error that they share by reading
+the same cases. That part is estimated from the covariance of their placement values.
 """
 
 from dataclasses import dataclass, replace

@@ -22,7 +22,7 @@ class Readings:
 
 
 def _named(name: str, data: Any, numbers: Array) -> tuple[list[Any], Array]:
-    """The ids of the whole column, even if omitted, and the place of each number among them."""
+    """A column's distinct ids, those of omitted rows too, and each kept row's place among them."""
     column = columns.read(name, data)
     numbered = read_clusters(column)
     rows = slice(None) if numbered.missing is None else ~numbered.missing

@@ -72,7 +72,7 @@ class EmpiricalSurface(Surface, EstimatedSurface):
         return logit.Area(volume, total[0, 0], freedom, min(units), unseen), reference
 
     def _variance_of_variance(self) -> Array:
-        """Welch takes placement values for normal, but a few outliers can carry their variance."""
+        """Estimated from the data: Welch's formula assumes normality, and outliers defeat it."""
         pairs = zip(self.influence, self.groups, strict=True)
         squares = [(own - self.volume) ** 2 / (group.size - 1) for own, group in pairs]
         return covariance(self.groups, [squares])[0][0, 0]

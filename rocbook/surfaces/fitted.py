@@ -123,7 +123,7 @@ class FittedSurface(ModelSurface, EstimatedSurface):
     @kept
     @quiet
     def influence(self) -> list[Array]:
-        """Along the shift of the parameters that moves the volume most."""
+        """By the chain rule: each row's influence on the parameters, times the volume's slopes."""
         basis, slopes = self._slopes
         return sandwich.influences(self, (basis @ slopes)[None])[0]
 

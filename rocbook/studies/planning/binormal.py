@@ -55,7 +55,7 @@ def _typical(auc: float, spread: float, sizes: Sizes) -> Area:
 
 
 def _difference(aim: Aim, sizes: Sizes) -> tuple[float, float, float]:
-    """Its standard error, and how far a typical study's interval reaches below and above."""
+    """The difference's standard error, and how far a typical interval reaches below and above."""
     first, second = aim.values
     a, b = (_typical(auc, aim.spread, sizes) for auc in aim.values)
     shared = _covariance(_parts(first, second, aim.correlation, aim.spread), sizes)

@@ -162,7 +162,7 @@ def _ratio(ratio: Any, prevalence: Any) -> float | None:
 
 
 def _groups(aim: Aim, size: float, ratio: float | None) -> tuple[int, int]:
-    """The group that decides a rate, and as many of the other as come with it."""
+    """Both groups' sizes, from that of the group in which the rate is measured."""
     if aim.quantity == "sensitivity":
         return whole(size * ratio) if ratio else 0, whole(size)
     return whole(size), whole(size / ratio) if ratio else 0

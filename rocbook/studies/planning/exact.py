@@ -37,7 +37,7 @@ def width(aim: Aim, size: int) -> float:
 
 
 def past_the_dips(aim: Aim, size: int, target: float) -> int:
-    """Power rises in a sawtooth. Go on from a size that is enough, until several teeth are."""
+    """Power rises in a sawtooth. Find the size from which it stays on target for several teeth."""
     rate = aim.values[0]
     run, trial = ceil(_TEETH / min(rate, 1 - rate)), size
     while trial < size + min(run, size):
