@@ -15,7 +15,17 @@ from ..data.weighting import PULL
 from ..errors import NoAnswerError
 from ..inference.covariance import Influence
 from ..inference.pooling import BINS
-from ..numerics.arrays import Array, Direction, Value, as_value, both, kept, quiet, spread
+from ..numerics.arrays import (
+    Array,
+    Direction,
+    Value,
+    as_value,
+    both,
+    kept,
+    quiet,
+    spread,
+    to_orthonormal,
+)
 from ..results import OperatingPoint
 from .base import Curve
 from .derived import DerivedCurve
@@ -53,7 +63,7 @@ class AdjustedCurve(DerivedCurve):
     def _columns(self) -> tuple[Array, Array, Array]:
         """Each group's rows of the matrix, in a basis that is orthonormal among the negatives."""
         matrix, is_positive = self.design.matrix(self.study), self.study.is_positive
-        basis = np.linalg.inv(np.linalg.qr(matrix[~is_positive], mode="r"))
+        basis = to_orthonormal(matrix[~is_positive])
         negative, positive = (
             np.einsum("ij,jk->ik", matrix[rows], basis) for rows in (~is_positive, is_positive)
         )
@@ -146,7 +156,7 @@ class AdjustedCurve(DerivedCurve):
         is_positive, pulls = self.study.is_positive, self._sampling_error[2][1:]
         scores, by_row = np.empty(len(is_positive)), np.zeros((len(pulls), len(is_positive)))
         scores[~is_positive], scores[is_positive] = (group.values for group in residuals)
-        by_row[:, ~is_positive] = pulls
+        by_row[:, ~is_positive] = pulls.round(11)  # no last bit may tell like rows apart
         study = Study(
             replace(self.study.scores, values=scores),
             is_positive,
@@ -156,7 +166,7 @@ class AdjustedCurve(DerivedCurve):
             return EmpiricalCurve(study, "higher")
         return AdjustedCurve(study, "higher", Design({}), self.errors)
 
-    def stand_in(self) -> NonparametricCurve:
+    def stand_in(self, *, keep_scale: bool) -> NonparametricCurve:
         """The curve of the residuals, so that no resample has to fit the slopes again."""
         return self._without_covariates(self._standardised)
 

@@ -82,6 +82,10 @@ class _Outline(Curve):
     def geometry(self) -> Polygon:
         return self.polygon
 
+    @property
+    def groups(self) -> Groups:
+        return self.polygon.groups
+
     def point(self, threshold: Array, fpr: Array, tpr: Array) -> OperatingPoint:
         return self.origin.point(threshold, fpr, tpr)
 

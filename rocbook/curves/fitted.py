@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..data.categories import Levels
-from ..data.group import for_fitting, members_of
+from ..data.group import Groups, for_fitting, members_of
 from ..data.study import Study
 from ..errors import NoAnswerError
 from ..families.likelihood import STEP
@@ -15,6 +15,7 @@ from ..families.separate import Separate
 from ..families.specification import Specification
 from ..families.unbiased import unbiased_auc
 from ..inference import delta, goodness
+from ..inference.method import unless_fitted_area
 from ..inference.question import ask
 from ..numerics.arrays import Array, Direction, Seed, Value, as_value, kept, quiet
 from ..results import GoodnessOfFit
@@ -59,6 +60,11 @@ class FittedCurve(ParametricCurve, EstimatedCurve):
     def members(self, index: Any) -> Self:
         study = self.study.members(index)
         return type(self)(self.specification, self.flat[:, index], study, self.direction)
+
+    @property
+    def flat_groups(self) -> Groups:
+        """The scores that go with `flat`."""
+        return members_of(for_fitting(self.study.groups), slice(None))
 
     @property
     def levels(self) -> Levels:
@@ -126,8 +132,7 @@ class FittedCurve(ParametricCurve, EstimatedCurve):
     @kept
     @quiet
     def error_basis(self) -> Array:
-        groups = members_of(for_fitting(self.study.groups), slice(None))
-        basis = self.specification.error_basis(self.flat, groups)
+        basis = self.specification.error_basis(self.flat, self.flat_groups)
         return basis.reshape(basis.shape[:2] + self.shape)
 
     @property
@@ -139,7 +144,7 @@ class FittedCurve(ParametricCurve, EstimatedCurve):
         >>> round(rb.fit(curve, "exponential").standard_error, 3)
         0.162
         """
-        if obstacle := delta.METHOD.obstacle([ask(self)]):
+        if obstacle := unless_fitted_area([ask(self)]):
             raise NoAnswerError(f"The delta method {obstacle}. Use confidence_interval.")
         return as_value(delta.standard_error(self))
 

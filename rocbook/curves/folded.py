@@ -1,7 +1,7 @@
 """The mean of the curves of a cross-validation's folds (chapter 26)."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -147,6 +147,18 @@ class FoldedCurve(DerivedCurve):
     def dependence(self) -> float:
         """Folds train each other's models, so each two of K are given the correlation 1 / K."""
         return 2 - 1 / len(self._rows)
+
+    def stand_in(self, *, keep_scale: bool) -> Self:
+        """Ranks within each fold keep the curve, and let folds on different scales share bins."""
+        if keep_scale:
+            return self
+        scores, folds = self.study.scores, self.study.covariates["fold"]
+        ranks = np.empty(scores.length)
+        for rows in (np.flatnonzero(folds == fold) for fold in np.unique(folds)):
+            tally = scores.rows(rows).tally
+            ranks[rows] = tally.running_weight[tally.values.searchsorted(scores.values[rows])]
+            ranks[rows] /= tally.size
+        return self.on(replace(self.study, scores=replace(scores, values=ranks), levels=None))
 
     @property
     def bins(self) -> int:

@@ -75,8 +75,11 @@ class NonparametricCurve(Curve, EstimatedCurve):
         """Into how many bins each group's scores may be pooled."""
         return pooling.BINS
 
-    def stand_in(self) -> "NonparametricCurve":
-        """For a long study, a curve of the same rows whose scores can be pooled."""
+    def stand_in(self, *, keep_scale: bool) -> "NonparametricCurve":
+        """For a long study, a curve of the same rows whose scores can be pooled.
+
+        With `keep_scale`, a threshold must mean what it does for this curve.
+        """
         return self
 
     def held_fixed(self) -> list[tuple[Curve, Curve]]:

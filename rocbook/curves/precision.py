@@ -19,7 +19,7 @@ def precision(fpr: Array, tpr: Array, prevalence: Value) -> Array:
 def prevalence_of(curve: Any, stated: float | None) -> Value:
     if stated is not None:
         return options.between("prevalence", stated)
-    if not hasattr(curve, "study"):
+    if not hasattr(curve, "groups"):
         raise TypeError("Precision depends on the prevalence, and a model has none. State one.")
     negatives, positives = (group.size for group in curve.groups)
     return positives / (negatives + positives)

@@ -33,7 +33,7 @@ class ProperCurve(Curve):
 
     @kept
     def geometry(self) -> Ratio:
-        return Ratio(self.populations.laws)
+        return Ratio(self.populations.laws, self.populations.may_have_many_modes)
 
     def __repr__(self) -> str:
         return f"Proper curve, a higher likelihood ratio is positive: AUC {show(self.auc)}"

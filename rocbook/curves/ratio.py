@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import NoAnswerError
-from ..families.laws import Law, ScipyLaw
+from ..families.laws import Law
 from ..numerics import blocks, cutoffs
 from ..numerics.arrays import Array, Value, bisect, both, kept, quiet, running_total
 from .geometry import FPR, SLACK, Point, or_nobody
@@ -43,6 +43,7 @@ def _may_bend(first: Array, second: Array) -> Array:
 @dataclass(frozen=True, eq=False)
 class Ratio:
     laws: tuple[Law, Law]
+    may_have_many_modes: bool
 
     def log_ratio(self, scores: Array) -> Array:
         return self.laws[1].logpdf(scores) - self.laws[0].logpdf(scores)
@@ -58,8 +59,7 @@ class Ratio:
     @quiet
     def _grid(self) -> Array:
         """Scores between which the ratio only rises or only falls. The ends are the supports'."""
-        # The library's own laws have one mode. Any other may have many, and needs a finer grid.
-        grid = np.unique(self._quantiles(2048 if ScipyLaw in map(type, self.laws) else 256))
+        grid = np.unique(self._quantiles(2048 if self.may_have_many_modes else 256))
         steps = np.sign(np.nan_to_num(np.diff(self._levels(grid[1:-1]))))
         turns = np.flatnonzero(steps[:-1] * steps[1:] < 0)
         before, after = grid[turns + 1], grid[turns + 3]

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import or_refuse
-from ..families.laws import ScipyLaw
 from ..families.populations import Populations
 from ..numerics import blocks, cutoffs, quadrature
 from ..numerics.arrays import Array, Direction, Shape, Value, kept, leading, quiet
@@ -124,9 +123,7 @@ class Smooth:
         def rises(latent: Array) -> Array:
             return sign * (positive.logpdf(latent) - negative.logpdf(latent) - np.log(slope)) > 0
 
-        # The library's own laws have one mode. Any other may have many, and needs a finer grid.
-        is_foreign = ScipyLaw in (type(negative), type(positive))
-        grid = self._grid(2048 if is_foreign and not self.shape else 32)
+        grid = self._grid(2048 if self.populations.may_have_many_modes and not self.shape else 32)
         return self.populations.to_score(cutoffs.best_threshold(gain, rises, grid))
 
     @quiet

@@ -76,7 +76,7 @@ class SurvivalCurve(WeightedCurve):
         negative, positive = super().influence
         return negative, positive + self._follow_up.influence_through_weights(positive)
 
-    def stand_in(self) -> SampledCurve:
+    def stand_in(self, *, keep_scale: bool) -> SampledCurve:
         """The censoring weights are treated as known, which makes intervals a little wider."""
         design = {
             "sampling_weight": np.add(*self.weights),

@@ -35,9 +35,8 @@ def followed(time: Any, given: dict[str, Any], pos_label: Any, omit: bool) -> St
     if not study.groups[1].size:
         raise ValueError("event shows no event. It must be True or 1 where the event was seen.")
     one_cohort = np.zeros(len(study.is_positive), np.intp)
-    # The classes depend on the horizon, so omitted subjects are counted together.
-    omitted = {"subjects": sum(study.omitted.values())} if study.omitted else {}
-    return replace(study, covariates={**study.covariates, "strata": one_cohort}, omitted=omitted)
+    covariates = {**study.covariates, "strata": one_cohort}
+    return replace(study, covariates=covariates, omitted=study.omitted_in_all)
 
 
 def span_in_words(study: Study) -> str:

@@ -32,11 +32,16 @@ def tallied(studies: Sequence[Study]) -> list[Study]:
     return [replace(s, scores=replace(s.scores, weights=counts[counts > 0])) for s in merged]
 
 
+def draw_tables(law: Group, size: int, count: int, rng: np.random.Generator) -> Group:
+    """A batch of `count` samples of a discrete law, each as the counts of its values."""
+    return replace(law, weights=rng.multinomial(size, law.counts / law.size, count).astype(float))
+
+
 def _times_drawn(group: Group, count: int, rng: np.random.Generator, fewer: int = 0) -> Array:
     """Multinomial counts for `count` resamples of the group's size, or of so many `fewer`."""
     size, rows = int(group.size), group.length
     if size > 8 * rows:
-        return rng.multinomial(size - fewer, group.counts / size, count).astype(float)
+        return draw_tables(group, size - fewer, count, rng).counts
     # With few subjects to a row, it is quicker to draw the subjects and count them.
     drawn = rng.integers(size, size=(count, size - fewer))
     if size > rows:

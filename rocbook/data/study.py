@@ -125,6 +125,11 @@ class Study:
         omitted = {name: int(n) if n.is_integer() else n for name, n in counts.items()}
         return replace(self.rows(np.flatnonzero(complete)), omitted=omitted)
 
+    @property
+    def omitted_in_all(self) -> dict[str, float]:
+        """`omitted`, where `is_positive` is not the classes that a reader will have in mind."""
+        return {"subjects": sum(self.omitted.values())} if self.omitted else {}
+
     def reweighted(self, weights: Array) -> "Study":
         """A batch of resamples: each row of `weights` says how often each subject was drawn."""
         return replace(self, scores=replace(self.scores, weights=weights, clusters=None))

@@ -12,7 +12,7 @@ from scipy import special
 
 from ..errors import NoAnswerError
 from ..numerics import blocks
-from ..numerics.arrays import Array, kept, quiet
+from ..numerics.arrays import Array, kept, quiet, to_orthonormal
 from .exponential import Exponential
 from .family import Family
 from .normal import Lognormal, Normal
@@ -116,8 +116,7 @@ class GroupFit:
     @kept
     def to_basis(self) -> Array:
         """Makes the columns orthonormal, so that no covariate's unit or origin costs digits."""
-        triangle = np.linalg.qr(self.matrix * np.sqrt(self.counts / self.size)[:, None], mode="r")
-        return np.linalg.inv(triangle * np.sign(np.diag(triangle))[:, None])
+        return to_orthonormal(self.matrix * np.sqrt(self.counts / self.size)[:, None])
 
     @kept
     def basis(self) -> Array:

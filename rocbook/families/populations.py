@@ -6,7 +6,7 @@ import numpy as np
 
 from ..data.group import Group
 from ..numerics.arrays import Array, Direction, Shape, Value
-from .laws import Law
+from .laws import Law, ScipyLaw
 from .likelihood import log_likelihood_terms
 
 MOST_UNREACHABLE = 0.01
@@ -39,6 +39,12 @@ class Populations:
             *(self.to_latent(x, "lower") for x in (lower, upper))
         )
 
+    def table(self, group: int, values: Array, upper_ends: Array) -> Group:
+        """The chance of each value, which stands for all scores from the end before to its own."""
+        chances = np.diff(self.cdf(group, upper_ends[:-1]), prepend=0, append=1)
+        # Rounded, as NumPy's draws change with the last bit of a chance near 0 or 1/2.
+        return Group(values, np.maximum(chances.round(12), 0), is_sorted=True)
+
     def log_likelihood_terms(self, which: int, group: Group) -> Array:
         return log_likelihood_terms(self.laws[which], group)
 
@@ -48,6 +54,11 @@ class Populations:
     def unreachable(self, group: int) -> Value:
         """The share of a law that matches no score, and that `draw` therefore leaves out."""
         return 0.0
+
+    @property
+    def may_have_many_modes(self) -> bool:
+        """The library's own laws have one. For any other, a search needs a finer grid."""
+        return any(isinstance(law, ScipyLaw) for law in self.laws)
 
     @property
     def categories(self) -> Array | None:

@@ -5,7 +5,7 @@ import numpy as np
 from ..numerics import blocks
 from ..numerics.arrays import Array
 from .draws import Draws
-from .method import Questions, Sampling, unless_one_fit, unless_regular
+from .method import Questions, Sampling, unless_normal_limit, unless_one_fit, unless_regular
 
 
 def draw(questions: Questions, count: int, rng: np.random.Generator) -> Draws:
@@ -20,7 +20,7 @@ def draw(questions: Questions, count: int, rng: np.random.Generator) -> Draws:
 
 
 def obstacle(questions: Questions) -> str | None:
-    return unless_one_fit(questions) or unless_regular(questions)
+    return unless_one_fit(questions) or unless_regular(questions) or unless_normal_limit(questions)
 
 
 METHOD = Sampling("asymptotic", "Krinsky and Robb (1986); Mandel (2013)", obstacle, draw)

@@ -41,12 +41,8 @@ def if_named(questions: Questions) -> bool:
 
 
 def if_large(questions: Questions) -> bool:
-    """Whether the estimates of fits may be taken for normal."""
-    curves = [question.curve for question in questions]
-    sizes = (np.minimum(g.observed.size, g.units) for curve in curves for g in curve.study.groups)
-    return all(np.min(size) >= LARGE for size in sizes) and all(
-        curve.specification.has_normal_limit for curve in curves
-    )
+    groups = (group for question in questions for group in question.curve.study.groups)
+    return all(np.min(np.minimum(g.observed.size, g.units)) >= LARGE for g in groups)
 
 
 def _default_sampling(question: Question) -> Any:

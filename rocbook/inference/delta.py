@@ -10,7 +10,7 @@ from ..errors import or_refuse
 from ..families.likelihood import STEP
 from ..numerics.arrays import Array, Value, quiet
 from . import asymptotic
-from .method import Formula, unless_fitted_area
+from .method import Formula, unless_regular_area
 from .proportions import normal_quantile
 from .question import ask
 
@@ -50,4 +50,4 @@ def limits(fitted: Any, level: float) -> tuple[Value, Value]:
     return from_probits(fitted, np.array([centre - reach, centre + reach]), level)
 
 
-METHOD = Formula("delta", "The delta method (Pepe 2003)", unless_fitted_area, limits)
+METHOD = Formula("delta", "The delta method (Pepe 2003)", unless_regular_area, limits)

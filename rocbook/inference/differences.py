@@ -67,7 +67,9 @@ def for_paired_fits(default_for: Callable[[Question], Sampling]) -> Sampling:
     """Each fit is drawn by its own default method, and the sandwich gives their correlation."""
 
     def obstacle(questions: Questions) -> str | None:
-        return "is for two paired curves" if len(questions) == 1 else sandwich.obstacle(questions)
+        if len(questions) == 1:
+            return "is for two paired curves"
+        return sandwich.unless_regular_fits(questions)
 
     reference = "Zou and Donner (2008), on each fit's own limits"
     return Sampling("mover", reference, obstacle, partial(_draw_paired_fits, default_for))

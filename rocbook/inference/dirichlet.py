@@ -101,7 +101,7 @@ def _shortened(question: Question) -> tuple[Question, Array]:
     curve, slopes = question.curve, []
     if curve.study.scores.size > LONG_STUDY:
         slopes = [(question.measure(a) - question.measure(b)) / 2 for a, b in curve.held_fixed()]
-        curve = curve.stand_in()
+        curve = curve.stand_in(keep_scale=question.reads_thresholds)
     return replace(question, curve=curve), np.reshape(slopes, (-1, *question.estimate.shape))
 
 

@@ -4,7 +4,6 @@ Replicates are drawn from the fit, rounded and censored as the data were, and fi
 way. The p-value is the share of them that lie as far from their own fits as the data do.
 """
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from ..data import options
 from ..data.censoring import censor_like, recorded_law
 from ..data.group import Group, for_fitting
 from ..data.product_limit import distribution_function
+from ..data.resampling import draw_tables
 from ..errors import NoAnswerError, or_refuse
 from ..families.condensed import LONG_GROUP, condensed
 from ..families.populations import Populations
@@ -63,16 +63,12 @@ class _Imitation:
         # Where cells hold every score, a replicate is a table of counts, whatever its size.
         self.table = None
         if cells and cells.is_complete:
-            chances = np.diff(source.cdf(which, cells.upper[:-1]), prepend=0, append=1)
-            # Rounded, as NumPy's draws change with the last bit of a chance near 0 or 1/2.
-            law = Group(cells.centres, np.maximum(chances.round(12), 0), is_sorted=True)
-            self.table = recorded_law(law, data)
+            self.table = recorded_law(source.table(which, cells.centres, cells.upper), data)
         self.rows = self.table.length if self.table else self.size
 
     def draw(self, count: int, rng: np.random.Generator) -> Group:
         if self.table:
-            counts = rng.multinomial(self.size, self.table.counts / self.table.size, count)
-            return replace(self.table, weights=counts.astype(float))
+            return draw_tables(self.table, self.size, count, rng)
         scores = self.source.draw(self.which, (count, self.size), rng)
         return censor_like(
             self.cells.round(scores) if self.cells else scores, self.data, rng

@@ -113,7 +113,18 @@ def unless_regular(questions: Questions) -> str | None:
     return None
 
 
+def unless_normal_limit(questions: Questions) -> str | None:
+    """The obstacle of the methods that start from a fit's standard errors."""
+    if all(question.curve.specification.has_normal_limit for question in questions):
+        return None
+    return "needs standard errors, which estimates on a boundary do not have"
+
+
 def unless_fitted_area(questions: Questions) -> str | None:
     if questions[0].kind is not Kind.AREA:
         return "is a formula for the area alone"
     return unless_one_fit(questions) or unless_regular(questions)
+
+
+def unless_regular_area(questions: Questions) -> str | None:
+    return unless_fitted_area(questions) or unless_normal_limit(questions)

@@ -10,6 +10,7 @@ from scipy.special import expit
 
 from ..data.censoring import censor_like, recorded_law
 from ..data.group import Group
+from ..data.resampling import draw_tables
 from ..data.study import Study
 from ..families.condensed import LONG_GROUP, condensed
 from ..families.populations import Populations
@@ -21,13 +22,11 @@ from .method import Questions, Sampling, unless_one_fit
 
 
 def _expected_rows(populations: Populations, which: int, data: Group) -> Group | None:
-    """How many subjects of a long group the model expects at each of a few hundred rows."""
+    """How the model spreads a long group over a few hundred rows."""
     if data.size < LONG_GROUP:
         return None
     if (ratings := populations.categories) is not None:
-        # Rounded, as NumPy's draws change with the last bit of a chance near 0 or 1/2.
-        chances = np.diff(populations.cdf(which, ratings), prepend=0).round(12)
-        return Group(ratings, np.maximum(chances, 0) * data.size, is_sorted=True)
+        return populations.table(which, ratings, ratings)
     logits = np.linspace(-1, 1, 200 * int(np.sqrt(data.size))) * (np.log(data.size) + 5)
     scores, chances = populations.ppf(which, expit(logits)), expit(logits) * expit(-logits)
     reached = np.isfinite(scores) & (scores != 0)  # part of a Box-Cox law matches no score
@@ -46,8 +45,7 @@ def draw(questions: Questions, count: int, rng: np.random.Generator) -> Draws:
     def replicates(which: int, studies: int) -> Group:
         size = int(groups[which].size)
         if table := tables[which]:
-            counts = rng.multinomial(size, table.counts / table.size, studies)
-            return replace(table, weights=counts.astype(float))
+            return draw_tables(table, size, studies, rng)
         scores = fitted.populations.draw(which, (studies, size), rng)
         return censor_like(scores, groups[which].tally, rng)
 

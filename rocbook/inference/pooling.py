@@ -35,14 +35,16 @@ def _onto(study: Study, edges: Array, direction: Direction) -> Study:
         bins = edges.searchsorted(scores, "right") - 1
     else:
         bins = edges.searchsorted(scores, "left")
+    moved = edges.take(bins, mode="clip")  # a row with no weight may lie beyond all edges
     is_sorted = study.is_sorted and not study.is_censored
-    return replace(study, scores=replace(study.scores, values=edges[bins]), is_sorted=is_sorted)
+    return replace(study, scores=replace(study.scores, values=moved), is_sorted=is_sorted)
 
 
 def binned(curve: Any, thresholds: Any = ()) -> Study:
     """A curve's study, with its scores put into bins if it has many distinct ones."""
     tallies = [group.tally for group in curve.study.groups]
-    if sum(tally.length for tally in tallies) <= 4 * curve.bins:
+    is_short = curve.study.scores.size <= LONG_STUDY
+    if is_short or sum(tally.length for tally in tallies) <= 4 * curve.bins:
         return curve.study
     edges = np.union1d(*(_edges(tally, curve.bins, thresholds) for tally in tallies))
     return _onto(curve.study, edges, curve.direction)

@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from ..data.group import for_fitting, members_of
 from ..numerics.arrays import Array, Value, bisect, quiet
 from ..numerics.newton import maximize
 from ..numerics.quadrature import NODES
 from . import delta
-from .method import Formula, Questions, unless_fitted_area
+from .method import Formula, unless_regular_area
 from .proportions import normal_quantile
 
 STIFFNESS = 10  # the penalty lets r differ from z by about one part in this many
@@ -24,8 +23,8 @@ STIFFNESS = 10  # the penalty lets r differ from z by about one part in this man
 @quiet
 def limits(fitted: Any, level: float) -> tuple[Value, Value]:
     z, specification = normal_quantile(level), fitted.specification
-    working = fitted.working.reshape(len(fitted.working), -1)
-    likelihood = specification.likelihood(members_of(for_fitting(fitted.study.groups), slice(None)))
+    working = fitted.flat
+    likelihood = specification.likelihood(fitted.flat_groups)
     highest, members = likelihood.total(working), np.arange(working.shape[1])
     slopes = delta.probit_slopes(fitted).reshape(-1, len(members))
     error = np.linalg.norm(slopes, axis=0)
@@ -59,16 +58,9 @@ def limits(fitted: Any, level: float) -> tuple[Value, Value]:
     return delta.from_probits(fitted, np.reshape([limit(-1), limit(1)], (2, *fitted.shape)), level)
 
 
-def obstacle(questions: Questions) -> str | None:
-    if found := unless_fitted_area(questions):
-        return found
-    is_regular = questions[0].curve.specification.has_normal_limit
-    return None if is_regular else "sets out from standard errors, which these estimates may lack"
-
-
 METHOD = Formula(
     "profile",
     "Profile likelihood (Venzon and Moolgavkar 1988), found as by Neale and Miller (1997)",
-    obstacle,
+    unless_regular_area,
     limits,
 )

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from ..data.group import for_fitting, members_of
 from ..errors import or_refuse
 from ..families.proper_ratings import LEANS, ProperRatings
 from ..numerics.arrays import Array, Value, quiet
@@ -27,8 +26,8 @@ _SLACK = 1e-4  # by which a limit's root deviance may miss z
 @quiet
 def limits(fitted: Any, level: float) -> tuple[Value, Value]:
     z, family = normal_quantile(level), fitted.specification
-    working = fitted.working.reshape(len(fitted.working), -1)
-    tables = family.tables(members_of(for_fitting(fitted.study.groups), slice(None)))
+    working = fitted.flat
+    tables = family.tables(fitted.flat_groups)
     likelihood, members = family.likelihood(tables), working.shape[1]
     highest, centre = likelihood.total(working), family.probit(working)
     # Roughly the standard error of the probit. It sets only the starts and the penalty's scale.

@@ -38,6 +38,11 @@ class Question:
     thresholds: Callable[[Any], Array] = lambda curve: np.empty(0)  # the cut-offs that it reads
     is_threshold: bool = False  # whether the number is itself one
 
+    @property
+    def reads_thresholds(self) -> bool:
+        """Whether the scores' own scale matters, and not only the course of the curve."""
+        return self.kind not in (Kind.AREA, Kind.SHAPE) or self.thresholds(self.curve).size > 0
+
     def part(self, index: Any) -> "Question":
         """The same question, of part of the flattened batch."""
         if not self.curve.shape:
@@ -129,8 +134,9 @@ def ask(curve: Any, statistic: Statistic | None = None) -> Question:
     def thresholds(other: Any) -> Array:
         statistic(seen := _Witness(other))
         read = seen.fixed_thresholds + seen.found_thresholds
-        codes = [np.ravel(categories.to_codes(curve.levels, some)) for some in read]
-        return np.concatenate([[], *(some for some in codes if some.dtype.kind != "O")])
+        codes = [np.ravel(categories.to_codes(curve.levels, some, strict=False)) for some in read]
+        numeric = (some for some in codes if some.dtype.kind in "biuf")  # not an adjusted curve's
+        return np.concatenate([[], *numeric])
 
     witness = _Witness(curve)
     result = statistic(witness)

@@ -14,7 +14,7 @@ from ..numerics import blocks
 from ..numerics.arrays import Array
 from .covariance import covariance, symmetric_root
 from .draws import Draws, contrast
-from .method import Questions, Sampling, unless_regular
+from .method import Questions, Sampling, unless_normal_limit, unless_regular
 
 
 def influences(fitted: Any, steps: Array) -> list[list[Array]]:
@@ -53,10 +53,14 @@ def draw(questions: Questions, count: int, rng: np.random.Generator) -> Draws:
     return Draws.of([contrast(joint_values(questions, count, rng))])
 
 
-def obstacle(questions: Questions) -> str | None:
+def unless_regular_fits(questions: Questions) -> str | None:
     if not all(question.curve.is_fitted for question in questions):
         return "is for fitted curves"
     return unless_regular(questions)
+
+
+def obstacle(questions: Questions) -> str | None:
+    return unless_regular_fits(questions) or unless_normal_limit(questions)
 
 
 METHOD = Sampling(

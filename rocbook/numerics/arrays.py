@@ -97,6 +97,12 @@ def sum_by(codes: Array, values: Array, count: int = 0) -> Array:
     return totals.reshape(*codes.shape[:-1], count)
 
 
+def to_orthonormal(matrix: Array) -> Array:
+    """What makes a matrix's columns orthonormal, with signs that no order of its rows changes."""
+    triangle = np.linalg.qr(matrix, mode="r")
+    return np.linalg.inv(triangle * np.sign(np.diag(triangle))[:, None])
+
+
 def nobody(direction: Direction) -> float:
     """The threshold that calls nobody positive."""
     return np.inf if direction == "higher" else -np.inf

@@ -55,8 +55,8 @@ class Stages:
         study = gate.read_rows(given | {"y_true": later}, None, omit, {}, needs_both=False)
         stage = {"stage": places[study.input_positions]}
         indexes = () if index is None else (index,)
-        omitted = {"subjects": sum(study.omitted.values())} if study.omitted else {}
-        return cls(replace(study, covariates=stage, indexes=indexes, omitted=omitted), tuple(order))
+        study = replace(study, covariates=stage, indexes=indexes, omitted=study.omitted_in_all)
+        return cls(study, tuple(order))
 
     @property
     def stage(self) -> Array:

@@ -196,3 +196,32 @@ def test_lots_keep_the_variance_of_a_small_heavy_stratum():
 def test_an_adjusted_curve_has_no_cutoff_whose_optimism_could_be_told():
     with pytest.raises(rb.NoAnswerError, match="no one threshold"):
         MAKERS["adjusted"](table()).optimism()
+
+
+@EACH
+def test_average_precision_has_an_interval(make):
+    curve = make(table())
+    low, high = curve.confidence_interval(statistic=lambda c: c.average_precision(), n_resamples=99)
+    assert 0 < low < curve.average_precision() < high <= 1
+
+
+@EACH
+def test_in_a_long_study_too_counts_are_repeated_rows_in_any_order(make):
+    data = table(2500)
+    data["score"] += np.sin(data.index) / 20  # untied, so that the residuals are pooled
+    data["age"] += np.cos(data.index)
+    repeated = data.loc[data.index.repeat(data["count"])]
+    expected = numbers(make(data, sample_weight=data["count"]))
+    for seed in range(3):
+        assert numbers(make(repeated.sample(frac=1, random_state=seed))).expected == expected
+
+
+def test_the_interval_for_a_height_ignores_the_scale_of_each_fold():
+    rng = np.random.default_rng(0)
+    y, fold = np.arange(5000) % 2, np.arange(5000) % 25
+    score = rng.normal(size=len(y)) + y
+    together, apart = (
+        rb.roc(y, x, fold=fold).confidence_interval(statistic=lambda c: c.tpr(0.02), n_resamples=99)
+        for x in (score, score + 100 * fold)
+    )
+    assert together == apart

@@ -199,3 +199,14 @@ def test_refusals():
     with pytest.raises(rb.NoAnswerError, match="censored"):
         censored = rb.roc([0, 0, 1, 1], [1, 3, 2, 4], right_censored=[False, True] * 2)
         rb.fit(censored, "proper_ratings")
+
+
+@pytest.mark.parametrize("method", ["delta", "asymptotic", "sandwich"])
+def test_methods_that_take_the_estimates_for_normal_are_refused(method):
+    with pytest.raises(ValueError, match="on a boundary"):
+        fit(AT_A_LIMIT).confidence_interval(method=method)
+
+
+def test_a_fit_in_the_wrong_direction_says_so():
+    curve = rb.roc(negative=[2, 3, 3, 4, 4], positive=[1, 1, 2, 2, 3])
+    assert "check direction" in repr(rb.fit(curve, "proper_ratings"))

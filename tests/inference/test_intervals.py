@@ -364,3 +364,20 @@ def test_whole_and_single_precision_scores_get_the_same_draws_at_a_threshold():
         for kind in (float, int, np.float32)
     ]
     assert found[0] == found[1] == found[2]
+
+
+@pytest.mark.parametrize("direction", ["higher", "lower"])
+def test_a_long_study_s_extreme_scores_may_have_no_weight(direction):
+    y, scores = np.arange(5000) % 2, np.sort(np.random.default_rng(0).normal(size=5000))
+    weights = np.pad(np.ones(4998), 1)
+    padded = rb.roc(y, scores, sample_weight=weights, direction=direction)
+    plain = rb.roc(y[1:-1], scores[1:-1], direction=direction)
+    assert padded.optimism(n_resamples=50) == plain.optimism(n_resamples=50)
+
+
+def test_a_cutoff_just_past_a_censored_category_has_an_interval():
+    grades = pd.Categorical(list("aaabbbccd" + "abccdddd"), list("abcd"), ordered=True)
+    row = np.arange(len(grades))
+    curve = rb.roc(row >= 9, grades, right_censored=row >= 15)
+    low, high = curve.confidence_interval(statistic=lambda c: c.at(fpr=0.01).tpr)
+    assert low <= curve.at(fpr=0.01).tpr == 0.25 < high
