@@ -124,10 +124,19 @@ def censored() -> Iterator[Cell]:
         )
 
 
+CLUSTER_SIZES = {  # in each group
+    "matched pairs": lambda count: np.ones(count, int),
+    "four measures each": lambda count: np.full(count, 4),
+    "one cluster holds a third": lambda count: np.append(np.full(count - 1, 2), count - 1),
+    "sizes fall as 1 / rank": lambda count: 60 // np.arange(1, count + 1) + 1,
+}
+
+
 def _clustered(design: str, auc: float, clusters: int, name: str, count: int, rng: Any) -> Any:
     """A cluster's shared effect makes up 60% of the variance."""
     pairs = design == "matched pairs"
-    ids = np.tile(np.arange(clusters), 2) if pairs else np.repeat(np.arange(2 * clusters), 4)
+    sizes = np.tile(CLUSTER_SIZES[design](clusters), 2)
+    ids = np.tile(np.arange(clusters), 2) if pairs else np.repeat(np.arange(2 * clusters), sizes)
     labels, shift = np.arange(len(ids)) >= len(ids) / 2, 2**0.5 * special.ndtri(auc)
     statistic = STATISTICS.get(name)
 
@@ -143,8 +152,7 @@ def _clustered(design: str, auc: float, clusters: int, name: str, count: int, rn
 
 def clusters() -> Iterator[Cell]:
     names = ("area", "sensitivity at 90% specificity", "fitted area")
-    designs = ("matched pairs", "four measures each")
-    for design, auc, number, name in product(designs, (0.65, 0.92), (15, 50, 500), names):
+    for design, auc, number, name in product(CLUSTER_SIZES, (0.65, 0.92), (15, 50, 500), names):
         if number < 500 or name == "fitted area":
             run = partial(_clustered, design, auc, number, name)
             setting, chance = f"area {auc}, {number} clusters", 0.5 if "area" in name else np.nan

@@ -219,6 +219,28 @@ class AdjustedCurve(DerivedCurve):
                 "no residuals are left. Is the score itself among the covariates?"
             )
 
+    def require_fine_scores(self) -> None:
+        """Residuals order tied scores by their covariates, however slight their effect.
+
+        That evens out if the effect is as large as the gaps between scores. Otherwise it biases
+        the area, and we refuse once the bias reaches half the standard error of a useless marker.
+        """
+        groups, (coefficients, sigma, _) = self.study.groups, self._regression
+        tied = counting.share_of_tied_pairs(groups)
+        means = both(
+            Group((x @ coefficients / sigma).round(9), group.weights)
+            for group, x in zip(groups, self._columns, strict=False)
+        )
+        if means[0].moments(means[0].values)[1] >= 2 * tied:  # a gap is about 3.5 * tied * sigma
+            return
+        bias = tied * abs(counting.area(means, "higher") - 0.5)
+        if bias > np.sqrt(sum(1 / group.size for group in groups) / 12) / 2:
+            raise NoAnswerError(
+                f"The score is tied in {tied:.0%} of pairs, and a regression would order those by "
+                f"{self._covariates} alone, which biases the area by about {bias:.2g}. For "
+                "ratings or a detection limit, use roc within narrow bands of the covariates."
+            )
+
 
 def adjusted_roc(
     y_true: Any,
@@ -236,7 +258,8 @@ def adjusted_roc(
 
     See chapter 29, and Janes and Pepe (2009). The negatives' mean score must be linear in the
     covariates, and their spread constant: take the logarithm of a skewed marker first. Nothing is
-    assumed of the positives. Thresholds depend on the covariates; `threshold` gives them.
+    assumed of the positives. Thresholds depend on the covariates; `threshold` gives them. Coarse
+    scores, such as ratings, are refused where their ties would bias the area.
 
     Parameters
     ----------
@@ -264,4 +287,5 @@ def adjusted_roc(
     design.require_estimable(study, 0)
     curve = AdjustedCurve(study, options.direction(direction), design, errors)
     curve.require_spread()
+    curve.require_fine_scores()
     return curve

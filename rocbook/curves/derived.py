@@ -137,3 +137,7 @@ class WeightedCurve(DerivedCurve):
         """Kish's effective sizes, rounded so that equal weights give whole numbers."""
         pairs = zip(self.groups, self.unit_weights, strict=True)
         return both(np.round(group.size / weight, 9) for group, weight in pairs)
+
+    @property
+    def effective_units(self) -> tuple[Value, Value]:
+        return self.units

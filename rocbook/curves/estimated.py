@@ -11,7 +11,7 @@ from ..data.group import Groups
 from ..data.study import Study
 from ..inference import accuracy, intervals
 from ..inference.question import Statistic
-from ..numerics.arrays import Array, Seed, Shape, Value
+from ..numerics.arrays import Array, Seed, Shape, Value, both
 from ..numerics.progress import progress
 from ..results import Band, Interval
 
@@ -52,8 +52,14 @@ class EstimatedCurve(ABC):
 
     @property
     def units(self) -> tuple[Value, Value]:
-        """How many independent subjects, or clusters, each group is worth."""
+        """How many independent subjects, or clusters, each group has."""
         return self.study.units
+
+    @property
+    def effective_units(self) -> tuple[Value, Value]:
+        """How many equal ones those are worth."""
+        pairs = zip(self.study.groups, self.units, strict=True)
+        return both(np.minimum(group.effective_units, units) for group, units in pairs)
 
     def each(self) -> Iterator[Self]:
         count = int(np.prod(self.shape))

@@ -48,6 +48,13 @@ def area(groups: Groups, direction: Direction) -> Value:
     return np.minimum(np.maximum(share, 0.0), 1.0)
 
 
+def share_of_tied_pairs(groups: Groups) -> Value:
+    negative, positive = tallies(groups)
+    below, not_above = count_below(negative.values, positive.values)
+    weights = negative.running_weight
+    return positive.mean(weights[not_above] - weights[below]) / negative.size
+
+
 def _in_own_order(group: Group, of_sorted: Array) -> Array:
     if group.is_sorted:
         return of_sorted

@@ -64,6 +64,14 @@ class Group:
             return self.size
         return np.count_nonzero(np.bincount(self.clusters, self.counts))
 
+    @kept
+    def effective_units(self) -> Value:
+        """Kish's number of equal clusters that these are worth: sum(n)^2 / sum(n^2)."""
+        if self.clusters is None:
+            return self.size
+        sizes = np.bincount(self.clusters, self.counts)
+        return round(sizes.sum() ** 2 / (sizes @ sizes), 9)
+
     def is_censored(self, side: int) -> bool:
         return self.censoring is not None and bool((self.censoring == side).any())
 

@@ -26,7 +26,7 @@ def corrected(draws: Draws, questions: Questions) -> Draws:
     ties = np.isclose(values, estimate, rtol=1e-12, atol=0)
     below = ((values < estimate) & ~ties).sum(axis=0) + ties.sum(axis=0) / 2
     bias = special.ndtri((below + 0.5) / (len(values) - draws.failures + 1))
-    size = max(min(questions[0].curve.units), 2)
+    size = max(min(questions[0].curve.effective_units), 2)
 
     def move(z: Array) -> Array:
         return 2 * bias + np.sqrt(size / (size - 1)) * special.stdtrit(size - 1, special.ndtr(z))

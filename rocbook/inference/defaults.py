@@ -42,7 +42,7 @@ def if_named(questions: Questions) -> bool:
 
 def if_large(questions: Questions) -> bool:
     groups = (group for question in questions for group in question.curve.study.groups)
-    return all(np.min(np.minimum(g.observed.size, g.units)) >= LARGE for g in groups)
+    return all(np.min(np.minimum(g.observed.size, g.effective_units)) >= LARGE for g in groups)
 
 
 def _default_sampling(question: Question) -> Any:

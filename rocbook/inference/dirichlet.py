@@ -78,7 +78,7 @@ def _corrected(
 ) -> Draws:
     """Allow for what an optimum does to the draws, and for what pooling did."""
     if question.kind is Kind.CUTOFF:
-        draws = optimum.calibrated(draws)
+        draws = optimum.calibrated(draws) if optimum.has_cube_root_law(question.curve) else draws
     else:
         # Pooling moved the estimate a little, and the draws with it. Move them back.
         centre = question.measure(question.curve.on(short))
@@ -140,7 +140,9 @@ _ALSO: Sources = {
         q.curve.study.is_censored for q in qs
     ),
     "resampled as by Rao and Wu (1988)": lambda qs: qs[0].curve.study.has_strata,
-    "calibrated as by Chakraborty and Ghosal (2021)": lambda qs: qs[0].kind is Kind.CUTOFF,
+    "calibrated as by Chakraborty and Ghosal (2021)": lambda qs: any(
+        q.kind is Kind.CUTOFF and optimum.has_cube_root_law(q.curve) for q in qs
+    ),
     "corrected for bias (Efron and Tibshirani 1993)": lambda qs: qs[0].kind is Kind.MAXIMUM,
     "combined as by Zou and Donner (2008)": lambda qs: len(qs) > 1 and qs[0].kind is not Kind.RATES,
 }

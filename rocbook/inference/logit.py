@@ -7,6 +7,9 @@ for any two distributions, and makes the interval Wilson's for the smaller group
 
 A group in which nearly everybody has one score shows too little of its spread as well. Each limit
 then allows for one more subject, who was not seen, and who pulls the area towards that limit.
+
+Unequal clusters count as their effective number, in the variance's factor n / (n - 1) and in the
+degrees of freedom, since a large cluster draws the area towards itself and so hides its own error.
 """
 
 from collections.abc import Sequence
@@ -36,6 +39,15 @@ def unseen_among_ties(groups: Sequence[Group], units: Sequence[Value]) -> Value:
     return reduce(np.maximum, shares)
 
 
+def for_unequal_clusters(
+    parts: Sequence[Value], units: Sequence[Value], effective: Sequence[Value]
+) -> Value:
+    """The factor on a variance with these parts, when n / (n - 1) takes the effective numbers."""
+    factors = (np.divide(1 - 1 / n, 1 - 1 / m) for n, m in zip(units, effective, strict=True))
+    widened = sum(part * factor for part, factor in zip(parts, factors, strict=True))
+    return np.where(widened > 0, widened / sum(parts), 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Area:
     """An empirical area, with all that its limits need."""
@@ -49,7 +61,7 @@ class Area:
     @classmethod
     def of(cls, curve: Any, parts: list[Array], variance: Array) -> "Area":
         units = curve.units
-        freedom = np.minimum(welch(parts, units), most_freedom(curve.study))
+        freedom = np.minimum(welch(parts, curve.effective_units), most_freedom(curve.study))
         unseen = np.maximum(curve.unseen, unseen_among_ties(curve.groups, units))
         return cls(np.asarray(curve.auc), variance, freedom, np.minimum(*units), unseen)
 
@@ -78,9 +90,15 @@ class Area:
 def areas(*curves: Any) -> tuple[list[Area], Array]:
     """The area of one curve or of each of several paired ones, and their covariance."""
     total, parts = area_covariance(*curves)
-    widening = np.sqrt([curve.dependence for curve in curves])
-    total = np.einsum("a,b,ab...->ab...", widening, widening, total)
-    found = [Area.of(c, [part[k, k] for part in parts], total[k, k]) for k, c in enumerate(curves)]
+    own = [[part[k, k] for part in parts] for k in range(len(curves))]
+    widening = np.sqrt(
+        [
+            curve.dependence * for_unequal_clusters(own[k], curve.units, curve.effective_units)
+            for k, curve in enumerate(curves)
+        ]
+    )
+    total = np.einsum("a...,b...,ab...->ab...", widening, widening, total)
+    found = [Area.of(curve, own[k], total[k, k]) for k, curve in enumerate(curves)]
     return found, total
 
 
@@ -96,6 +114,10 @@ ALSO["allowing for an unseen heavy subject, after Fay and Feuer (1997)"] = lambd
 FOR_TIES = "allowing for an unseen subject among ties, after Benavoli and others (2015)"
 ALSO[FOR_TIES] = lambda questions: any(
     np.any(unseen_among_ties(q.curve.groups, q.curve.units)) for q in questions
+)
+FOR_UNEQUAL = "with the effective number of clusters, after Carter, Schnepel and Steigerwald (2017)"
+ALSO[FOR_UNEQUAL] = lambda questions: any(
+    np.any(np.less(q.curve.effective_units, q.curve.units)) for q in questions
 )
 METHOD = Formula(
     "logit",

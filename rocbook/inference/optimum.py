@@ -46,6 +46,12 @@ class Leaning:
         return self._curve.point(*(gather(column, chosen)[:, 0] for column in points))
 
 
+def has_cube_root_law(curve: Any) -> bool:
+    """That law is for a continuous score. Ratings have only a few cut-offs to choose from."""
+    distinct = max(group.tally.length for group in curve.study.groups)
+    return bool(np.all(distinct**2 > curve.study.scores.size))
+
+
 def calibrated(draws: Draws) -> Draws:
     """Draws of a cut-off whose percentiles cover as often as they promise, in the limit."""
     return draws.recalibrated(lambda z: CUBE_ROOT_CALIBRATION * z)

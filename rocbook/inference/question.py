@@ -16,6 +16,10 @@ Statistic: TypeAlias = Callable[[Any], Any]
 _OPTIMA = {"youden", "best_cutoff"}
 _OF_THE_CURVE = {"auc", "auc_bounds", "partial_auc", "tpr", "fpr", "at", "points"}
 _OF_THE_CURVE |= {"average_precision"} | _OPTIMA
+_TAKES_BATCHES = (
+    "statistic is also given whole batches of resampled curves, whose results are arrays. Use "
+    "NumPy's functions in it, such as np.maximum, and not float, round, max or if."
+)
 
 
 class Kind(Enum):
@@ -138,11 +142,19 @@ def ask(curve: Any, statistic: Statistic | None = None) -> Question:
         numeric = (some for some in codes if some.dtype.kind in "biuf")  # not an adjusted curve's
         return np.concatenate([[], *numeric])
 
+    def measure(other: Any) -> Array:
+        try:
+            return _numbers(statistic(other if other.shape else _Witness(other)), other)
+        except (TypeError, ValueError) as error:
+            if other.shape:
+                error.add_note(_TAKES_BATCHES)
+            raise
+
     witness = _Witness(curve)
     result = statistic(witness)
     return Question(
         curve,
-        lambda other: _numbers(statistic(other if other.shape else _Witness(other)), other),
+        measure,
         _numbers(result, curve),
         _kind(witness, nudged),
         thresholds,

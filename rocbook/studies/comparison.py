@@ -192,7 +192,8 @@ def _compare_volumes(a: Any, b: Any, paired: bool, margin: float | None) -> Comp
         a, b, count = a.on(own), b.on(others), own.study.scores.size
         (first, shared), (_, second) = a.covariance(b)[0]
         correlation = shared / np.sqrt(first * second) if first * second > 1e-40 else 0.0
-    limits, errors = [a.uncertainty[0], b.uncertainty[0]], (a.standard_error, b.standard_error)
+    limits = [a.uncertainty[0], b.uncertainty[0]]
+    errors = [np.sqrt(own.variance) for own in limits]
     references = "Zou and Donner (2008)", a.uncertainty[1], b.uncertainty[1]
     return _comparison(
         a.volume - b.volume,

@@ -50,7 +50,9 @@ def fit(
 ) -> FittedCurve | FittedSurface:
     """Fit a family to each group by maximum likelihood, and return the curve of the fit.
 
-    See chapters 4 and 11, and Krzanowski and Hand (2009).
+    See chapters 4 and 11, and Krzanowski and Hand (2009). Scores are taken as exact. Rounding to
+    half a standard deviation or more adds visibly to the fitted spreads; for the area that lies
+    behind such scores, fit "ratings".
 
     Parameters
     ----------

@@ -61,15 +61,22 @@ class EmpiricalSurface(Surface, EstimatedSurface):
     def uncertainty(self) -> tuple[logit.Area, str]:
         total, parts = self.covariance()
         units, study = [group.units for group in self.groups], self.stages.study
-        freedom = min(welch([part[0, 0] for part in parts], units), study.scores.units - 1)
+        own, effective = [part[0, 0] for part in parts], [g.effective_units for g in self.groups]
+        freedom = min(welch(own, effective), study.scores.units - 1)
         reference = self._cite(logit.METHOD.reference)
         if not study.is_clustered:
             freedom = np.fmin(freedom, 2 * total[0, 0] ** 2 / self._variance_of_variance())
             reference += "; the degrees of freedom are at most those of Pan and Wall (2002)"
+        if effective != units:
+            reference += f"; {logit.FOR_UNEQUAL}"
         if unseen := logit.unseen_among_ties(self.groups, units):
             reference += f"; {logit.FOR_TIES}"
-        volume = np.asarray(self.volume)
-        return logit.Area(volume, total[0, 0], freedom, min(units), unseen), reference
+        variance = total[0, 0] * logit.for_unequal_clusters(own, units, effective)
+        return logit.Area(np.asarray(self.volume), variance, freedom, min(units), unseen), reference
+
+    @property
+    def variance(self) -> float:
+        return self.covariance()[0][0, 0]
 
     def _variance_of_variance(self) -> Array:
         """Estimated from the data: Welch's formula assumes normality, and outliers defeat it."""

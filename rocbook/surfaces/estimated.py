@@ -53,7 +53,11 @@ class EstimatedSurface(ABC):
         >>> round(rb.surface(data["stage"], data["ca125"], order=[0, 1, 2]).standard_error, 4)
         0.0377
         """
-        return float(self.uncertainty[0].variance ** 0.5)
+        return float(self.variance**0.5)
+
+    @property
+    def variance(self) -> float:
+        return self.uncertainty[0].variance
 
     def covariance(self, *others: Self) -> tuple[Array, list[Array]]:
         """Of this volume and those of paired surfaces, with each class's own part of it."""

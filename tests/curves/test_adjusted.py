@@ -131,3 +131,15 @@ def test_rates_and_covariates_of_unequal_lengths_are_named():
     curve = rb.adjusted_roc([0, 0, 0, 0, 1], [1, 3, 2, 5, 4], covariates={"age": [1, 2, 3, 4, 5]})
     with pytest.raises(ValueError, match="fpr has 2, a covariate has 3"):
         curve.threshold(fpr=[0.1, 0.2], age=[1, 2, 3])
+
+
+def test_ratings_are_refused_where_a_covariate_would_decide_their_ties():
+    rng = np.random.default_rng(0)
+    y, (noise, age) = np.arange(1000) % 2, rng.normal(size=(2, 1000))
+    grades = np.digitize(y + noise, [0, 1])
+    with pytest.raises(rb.NoAnswerError, match="tied in .* of pairs"):
+        rb.adjusted_roc(y, grades, covariates=age + y)
+    matched = rb.adjusted_roc(y, grades, covariates=age)
+    assert matched.auc == pytest.approx(rb.roc(y, grades).auc, abs=matched.standard_error)
+    rounded = rb.adjusted_roc(y, np.round(age + 2 * y + noise), covariates=age + y)
+    assert rounded.auc == pytest.approx(0.75, abs=2 * rounded.standard_error)

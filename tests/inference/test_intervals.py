@@ -381,3 +381,28 @@ def test_a_cutoff_just_past_a_censored_category_has_an_interval():
     curve = rb.roc(row >= 9, grades, right_censored=row >= 15)
     low, high = curve.confidence_interval(statistic=lambda c: c.at(fpr=0.01).tpr)
     assert low <= curve.at(fpr=0.01).tpr == 0.25 < high
+
+
+def test_one_large_cluster_does_not_make_the_interval_too_narrow():
+    rng = np.random.default_rng(0)
+    ids = np.repeat(np.arange(60), 2 * ([100] + [3] * 29))
+    y, truth, hits = ids >= 30, stats.norm.cdf(0.5), []
+    for _ in range(400):
+        scores = y + rng.normal(size=60)[ids] + rng.normal(size=len(ids))
+        interval = rb.roc(y, scores, cluster=ids).confidence_interval()
+        hits.append(interval.low <= truth <= interval.high)
+    assert np.mean(hits) > 0.92
+    assert "Carter" in interval.reference
+
+
+def test_a_statistic_that_takes_no_batch_is_told_so():
+    curve = rb.roc(negative=[1, 2, 3, 6], positive=[4, 5, 7, 8])
+    with pytest.raises(TypeError, match="whole batches"):
+        curve.confidence_interval(statistic=lambda c: float(c.tpr(0.1)))
+
+
+def test_only_a_continuous_score_s_cutoff_is_calibrated():
+    curve = model_of("normal").sample(100, 100, rng=0)
+    rated = rb.roc(negative=curve.negative_scores > 0, positive=curve.positive_scores > 0)
+    found = (c.confidence_interval(statistic=lambda b: b.youden().tpr) for c in (curve, rated))
+    assert ["calibrated" in interval.reference for interval in found] == [True, False]
