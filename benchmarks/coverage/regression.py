@@ -53,7 +53,10 @@ class Population:
             age = np.clip(rng.standard_t(2, len(unit)), -8, 8) + 0.5 * group
         site = unit % 3 * (self.kind.endswith("three sites"))
         if self.kind.startswith("repeated"):
-            unit = np.repeat(unit, rng.integers(1, 9, len(unit)))
+            measures = rng.integers(1, 9, len(unit))
+            if "one unit" in self.kind:
+                measures[[0, -1]] = 60
+            unit = np.repeat(unit, measures)
         group, site, age = group[unit], site[unit], age[unit]
         if self.kind == "matched pairs":
             unit = unit % sizes[0]
@@ -144,6 +147,7 @@ def cells() -> Iterator[Cell]:
             yield _cell("test of a covariate with no effect", Population(family, kind), small, 1000)
     for kind in ("rounded", "outlying ages", "three sites", "repeated", "matched pairs"):
         yield _cell("area", Population("normal", kind), small, 1000)
+    yield _cell("area", Population("normal", "repeated, one unit 60 times"), small, 1000)
     for sizes in ((200, 25), (25, 200), (600, 600)):
         yield _cell("area", Population("normal", "repeated"), sizes, 1000)
     yield _cell("area", Population("exponential"), (600, 25), 1000)

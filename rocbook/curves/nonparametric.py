@@ -52,7 +52,7 @@ class NonparametricCurve(Curve, EstimatedCurve):
     @property
     def unit_weights(self) -> tuple[Value, Value]:
         """The weight of one more independent subject, or cluster, in each group."""
-        return both(g.size / n for g, n in zip(self.groups, self.effective_units, strict=True))
+        return both(g.size / n for g, n in zip(self.groups, self.units, strict=True))
 
     @property
     def dependence(self) -> float:

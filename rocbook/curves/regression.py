@@ -98,7 +98,7 @@ class Regression:
     def covariance(self) -> Array:
         """Of both groups' estimates, in the unit-free form that `location_scale` describes."""
         if self.study.is_clustered:
-            induced.freedom(self)
+            induced.freedoms(self)  # refuses too few clusters
             return induced.sandwich_covariance([self])
         return linalg.block_diag(*(fit.covariance for fit in self.fits))
 
@@ -111,7 +111,7 @@ class Regression:
             values.append(fit.to_basis @ coefficients)
             picked = np.eye(fit.width, self.length, which * fit.length)
             slopes.append(sigma * fit.to_basis @ picked)
-        spare = [units - self.fits[0].width for units in self.study.units]
+        spare = induced.freedoms(self)
         columns = (
             [*values, values[1] - values[0]],
             [own @ self.covariance @ own.T for own in (*slopes, slopes[1] - slopes[0])],

@@ -23,15 +23,15 @@ def is_induced(curve: Any) -> bool:
     return hasattr(curve, "regression")
 
 
-def freedom(regression: Any) -> float:
-    """The independent units of the smaller group, less its coefficients."""
-    units, width = min(regression.study.units), regression.fits[0].width
-    if units <= width:
+def freedoms(regression: Any) -> list[float]:
+    """Each group's independent units, less its coefficients; fewer if clusters are unequal."""
+    study, width = regression.study, regression.fits[0].width
+    if (fewest := min(study.units)) <= width:
         raise NoAnswerError(
-            f"A group has {units} clusters, and the errors of {width} coefficients need more "
+            f"A group has {fewest} clusters, and the errors of {width} coefficients need more "
             "clusters than that. Use fewer covariates."
         )
-    return float(units - width)
+    return [float(min(group.units - width, group.effective_units - 1)) for group in study.groups]
 
 
 def sandwich_covariance(regressions: Sequence[Any]) -> Array:
@@ -75,7 +75,7 @@ def _draw_pivots(questions: Questions, count: int, rng: np.random.Generator) -> 
 
 def _draw_sandwich(questions: Questions, count: int, rng: np.random.Generator) -> Draws:
     regressions = _regressions(questions)
-    spare, matrix = min(map(freedom, regressions)), sandwich_covariance(regressions)
+    spare, matrix = np.min([*map(freedoms, regressions)]), sandwich_covariance(regressions)
     root = symmetric_root(matrix, negligible=1e-12)
     normal = rng.standard_normal((count, len(root))) @ root
     errors = normal * np.sqrt(spare / rng.chisquare(spare, (count, 1)))

@@ -193,10 +193,11 @@ def readers(
 ) -> ReaderStudy:
     """Compare the readers' mean empirical area between modalities; see chapter 32.
 
-    This is the multi-reader multi-case analysis of Obuchowski and Rockette (1995), with the
-    degrees of freedom of Hillis (2007). Every reader must rate every case once in every modality,
-    and cases must be independent. With fewer than five random readers it rejects too often. A mean
-    area's interval is on the logit scale, and allows for one case that would fool every reader.
+    This is the multi-reader multi-case analysis of Obuchowski and Rockette (1995), with the degrees
+    of freedom of Hillis (2007). Every reader must rate every case once in every modality, and cases
+    must be independent. With fewer than five random readers, or only a few cases that are ever
+    misread, it rejects too often. A mean area's interval is on the logit scale, and allows for one
+    case that would fool every reader.
 
     Parameters
     ----------

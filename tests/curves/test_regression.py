@@ -298,3 +298,9 @@ def test_a_specific_curve_has_the_table_of_a_cutoff():
     limits = curve.confidence_interval(statistic=lambda c: c.at(4).tpr)
     row = curve.accuracy(4).loc["sensitivity"].tolist()
     assert row == [pytest.approx(curve.positive.sf(4)), *limits, "pivot"]
+
+
+def test_a_dominant_cluster_costs_degrees_of_freedom():
+    table = made_up(120)
+    ids = np.minimum(table.index // 2, 30)  # in each group, 30 clusters of one and one of 30
+    assert of_psa(table, cluster=ids).tests["residual_freedom"].item() == round(60**2 / 930 - 1)
