@@ -121,7 +121,9 @@ class FoldedCurve(DerivedCurve):
     def _weights(self, which: int) -> Array:
         """What a subject counts for, when each fold has the same share of its group."""
         share = self.study.groups[which].size / len(self._folds)
-        weights = [np.divide(share, fold.groups[which].size)[..., None] for fold in self._folds]
+        # A resample may miss all of a fold's class, whose weight then does not matter.
+        sizes = (fold.groups[which].size for fold in self._folds)
+        weights = [(share / np.where(size > 0, size, 1))[..., None] for size in sizes]
         return self._for_each_row(which, weights)
 
     @kept

@@ -18,8 +18,8 @@ REFERENCE = "Efron and Tibshirani (1993), chapter 17"
 
 
 def _resamples(curve: Any, count: int, rng: np.random.Generator) -> Iterator[Study]:
-    """A derived curve gets random weights, as drawing rows could empty a class of some fold."""
-    if curve.is_derived:
+    """With strata both give Rao and Wu's bootstrap, but the first merges rows and is quicker."""
+    if curve.study.has_strata:
         return (block.study for (block,) in weighted_resamples([curve.study], count, rng))
     return (study for (study,) in resamples([curve.study], count, rng))
 

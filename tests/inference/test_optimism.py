@@ -24,3 +24,19 @@ def test_binning_a_long_study_hardly_changes_the_correction(monkeypatch):
     full = curve.optimism()
     loss = full.apparent.index - full.corrected.index
     assert binned.corrected.index == pytest.approx(full.corrected.index, abs=loss / 4)
+
+
+def test_with_nothing_to_derive_a_derived_curve_has_the_plain_optimism():
+    rng = np.random.default_rng(0)
+    y, ones = np.arange(200) % 2, np.ones(200)
+    score = y + rng.normal(size=200)
+    curves = [rb.roc(y, score, **design) for design in ({}, {"fold": ones}, {"strata": ones})]
+    curves.append(rb.survival_roc(3 - 2 * y, score, event=ones, horizon=2))
+    results = [curve.optimism() for curve in curves]
+    plain, *derived = (result.apparent.index - result.corrected.index for result in results)
+    assert derived == pytest.approx([plain] * 3, rel=0.15)
+
+
+def test_small_folds_lose_no_resample():
+    y, score = np.arange(40) % 2, np.random.default_rng(0).normal(size=40)
+    assert rb.roc(y, score + y, fold=np.arange(40) // 4).optimism().failures == 0
