@@ -88,7 +88,7 @@ def shortfalls() -> str:
     errors = (0.92 - low["coverage"]) / np.sqrt(0.92 * 0.08 / low["answered"])
     table = pd.DataFrame(
         {
-            "interval": low["question"].map(_capital),
+            "interval": low["table"].map(_capital) + ": " + low["question"],
             "population": low["population"] + ", " + low["setting"],
             "coverage": (100 * low["coverage"]).round(1),
             "errors below 92": errors.round(1),
