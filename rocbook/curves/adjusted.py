@@ -153,22 +153,20 @@ class AdjustedCurve(DerivedCurve):
 
     def _without_covariates(self, residuals: Groups) -> NonparametricCurve:
         """The curve that takes these residuals for its scores."""
-        is_positive, pulls = self.study.is_positive, self._sampling_error[2][1:]
-        scores, by_row = np.empty(len(is_positive)), np.zeros((len(pulls), len(is_positive)))
+        is_positive, scores = self.study.is_positive, np.empty(self.study.scores.length)
         scores[~is_positive], scores[is_positive] = (group.values for group in residuals)
-        by_row[:, ~is_positive] = pulls.round(11)  # no last bit may tell like rows apart
-        study = Study(
-            replace(self.study.scores, values=scores),
-            is_positive,
-            {f"{PULL} {number}": column for number, column in enumerate(by_row)},
-        )
+        study = Study(replace(self.study.scores, values=scores), is_positive)
         if self.errors == "empirical":
             return EmpiricalCurve(study, "higher")
         return AdjustedCurve(study, "higher", Design({}), self.errors)
 
     def stand_in(self, *, keep_scale: bool) -> NonparametricCurve:
         """The curve of the residuals, so that no resample has to fit the slopes again."""
-        return self._without_covariates(self._standardised)
+        curve, pulls = self._without_covariates(self._standardised), self._sampling_error[2][1:]
+        by_row = np.zeros((len(pulls), self.study.scores.length))
+        by_row[:, ~self.study.is_positive] = pulls.round(11)  # no last bit may tell like rows apart
+        columns = {f"{PULL} {number}": column for number, column in enumerate(by_row)}
+        return curve.on(replace(curve.study, covariates=columns))
 
     def held_fixed(self) -> list[tuple[Curve, Curve]]:
         steps = self._sampling_error[0][1:]

@@ -132,7 +132,7 @@ class WeightedCurve(DerivedCurve):
     def unit_weights(self) -> tuple[Value, Value]:
         return both(map(self.study.sampled_units.typical_weight, self.weights))
 
-    @property
+    @kept
     def units(self) -> tuple[Value, Value]:
         """Kish's effective sizes, rounded so that equal weights give whole numbers."""
         pairs = zip(self.groups, self.unit_weights, strict=True)

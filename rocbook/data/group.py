@@ -100,7 +100,7 @@ class Group:
     def highest(self) -> Value:
         return self._extreme(-1, np.maximum, -np.inf)
 
-    @property
+    @kept
     def share_at_median(self) -> Value:
         """The share of subjects at the median, which is where any majority of tied scores lies."""
         rows = self.tally

@@ -22,7 +22,7 @@ from . import optimum
 from .differences import difference
 from .draws import Draws
 from .method import FOR_FOLDS, Questions, Sampling, Sources
-from .pooling import LONG_STUDY, pooled
+from .pooling import is_long, pooled
 from .question import Kind, Question
 
 
@@ -99,7 +99,7 @@ def _shortened(question: Question) -> tuple[Question, Array]:
     draws then get those estimates' errors back, by the delta method.
     """
     curve, slopes = question.curve, []
-    if curve.study.scores.size > LONG_STUDY:
+    if is_long(curve):
         slopes = [(question.measure(a) - question.measure(b)) / 2 for a, b in curve.held_fixed()]
         curve = curve.stand_in(keep_scale=question.reads_thresholds)
     return replace(question, curve=curve), np.reshape(slopes, (-1, *question.estimate.shape))

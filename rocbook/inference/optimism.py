@@ -12,7 +12,7 @@ from ..data.weighting import weighted_resamples
 from ..numerics.arrays import Array, Seed
 from ..results import Optimism
 from .draws import checked_resamples, require_few_failures
-from .pooling import LONG_STUDY, binned
+from .pooling import binned, is_long
 
 REFERENCE = "Efron and Tibshirani (1993), chapter 17"
 
@@ -26,7 +26,7 @@ def _resamples(curve: Any, count: int, rng: np.random.Generator) -> Iterator[Stu
 
 def _mean_loss(curve: Any, slope: float, count: int, rng: Seed) -> list[Array]:
     """How far the two rates fall from a resample to the data, and how many resamples failed."""
-    curve = curve.stand_in(keep_scale=True) if curve.study.scores.size > LONG_STUDY else curve
+    curve = curve.stand_in(keep_scale=True) if is_long(curve) else curve
     curve = curve.on(binned(curve))
     own = curve.geometry.best(slope, may_call_none=True)[0]
     losses = []

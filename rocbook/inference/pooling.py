@@ -15,6 +15,10 @@ LONG_STUDY = 4 * BINS  # subjects
 _AROUND = np.linspace(-8, 8, 65)  # standard errors
 
 
+def is_long(curve: Any) -> bool:
+    return curve.study.scores.size > LONG_STUDY
+
+
 def _edges(tally: Group, bins: int, thresholds: Any) -> Array:
     """Scores at equal steps of arcsin(sqrt(rate)), whose standard error is 1 / (2 sqrt(n)).
 
@@ -43,8 +47,7 @@ def _onto(study: Study, edges: Array, direction: Direction) -> Study:
 def binned(curve: Any, thresholds: Any = ()) -> Study:
     """A curve's study, with its scores put into bins if it has many distinct ones."""
     tallies = [group.tally for group in curve.study.groups]
-    is_short = curve.study.scores.size <= LONG_STUDY
-    if is_short or sum(tally.length for tally in tallies) <= 4 * curve.bins:
+    if not is_long(curve) or sum(tally.length for tally in tallies) <= 4 * curve.bins:
         return curve.study
     edges = np.union1d(*(_edges(tally, curve.bins, thresholds) for tally in tallies))
     return _onto(curve.study, edges, curve.direction)

@@ -8,7 +8,8 @@ import pandas as pd
 
 import rocbook as rb
 
-from ..data.group import Group
+from ..data.study import Study
+from ..numerics.arrays import both
 from .settings import Score, Settings
 
 _OPTIONS = {"y_true": "label", "y_score": "scores", "pos_label": "pos_label"}
@@ -61,7 +62,5 @@ def groups_of(curve: Any) -> Any:
     """A plain curve with the same two groups of scores, for a figure of them."""
     if not curve.is_derived:
         return curve
-    scores = Group.joined(*curve.groups)
-    is_positive = np.repeat([False, True], [group.length for group in curve.groups])
-    used = scores.counts > 0
-    return rb.roc(is_positive[used], scores.values[used], sample_weight=scores.counts[used])
+    used = (group.rows(np.flatnonzero(group.counts)) for group in curve.groups)
+    return rb.EmpiricalCurve(Study.of_groups(*both(used)), curve.direction)

@@ -179,7 +179,7 @@ def test_a_long_study_s_stand_in_gives_the_spread_of_the_full_draws(
         return high - low, rb.compare(a, b, paired=True, **options).standard_error
 
     quick = spread()
-    monkeypatch.setattr("rocbook.inference.dirichlet.LONG_STUDY", np.inf)
+    monkeypatch.setattr("rocbook.inference.pooling.LONG_STUDY", np.inf)
     monkeypatch.setattr("rocbook.inference.dirichlet.pooled", lambda question: question.curve.study)
     assert quick == pytest.approx(spread(), rel=0.2)
 
